@@ -1,0 +1,107 @@
+"""Each command's result, for people to read."""
+
+import shlex
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import click
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+Data = dict[str, Any]
+
+_STOPS = {
+    "steps": "Took all its steps",
+    "time": "Used all its time",
+    "score": "Reached its score",
+    "signal": "Interrupted",
+    "done": "Finished",
+}
+
+
+def clock(seconds: float) -> str:
+    minutes, seconds = divmod(round(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+
+
+def _table(title: str, rows: Iterable[Iterable[str | Text]]) -> None:
+    table = Table(box=None, show_header=False)
+    table.add_column(style="cyan", no_wrap=True)
+    for row in rows:
+        # As Text, so that brackets in a name or a message are not read as markup.
+        table.add_row(*(Text.assemble(cell, overflow="fold") for cell in row))
+    console = Console()
+    console.print(Text(title, "bold"))
+    console.print(table if table.row_count else " none")
+
+
+def _listing(listing: Data) -> None:
+    for kind, items in listing.items():
+        _table(
+            kind.capitalize(),
+            (
+                (
+                    item["name"],
+                    item.get("package", ""),
+                    Text(f"Can't be used: {item['error']}", "red")
+                    if item["error"]
+                    else item.get("summary") or item.get("version") or "ready",
+                )
+                for item in items
+            ),
+        )
+
+
+def _info(about: Data) -> None:
+    def text(value: Any, between: str = ",") -> str:
+        if isinstance(value, list | tuple):
+            return between.join(map(str, value)) or "none"
+        return "none" if value is None else str(value)
+
+    name, settings, presets = about.pop("name"), about.pop("settings"), about.pop("presets", {})
+    _table(name, ((key, text(value, ", ")) for key, value in about.items()))
+    _table("Settings", ((each["key"], text(each["default"]), each["help"]) for each in settings))
+    if presets:
+        _table(
+            "Presets",
+            (
+                (preset, " ".join(f"{key}={text(value)}" for key, value in values.items()))
+                for preset, values in presets.items()
+            ),
+        )
+
+
+def _result(result: Data) -> None:
+    score = "no score yet" if result["score"] is None else f"score {result['score']:,.2f}"
+    folder = shlex.quote(str(result["run"]))
+    click.echo(
+        f"{_STOPS[result['stopped']]}: {result['steps']:,} steps and {result['episodes']:,} games "
+        f"in {clock(result['seconds'])}, {score}."
+    )
+    if result["stopped"] != "signal":
+        click.echo(f"To score it on fresh games: arena eval {folder}")
+        click.echo(f"To train it for longer:     arena resume {folder} --minutes TOTAL")
+
+
+def _evaluation(result: Data) -> None:
+    scores = result["scores"]
+    click.echo(f"{result['env']}: mean score {result['mean']:,.2f} over {len(scores):,} games")
+    if result["ci95"]:
+        low, high = result["ci95"]
+        click.echo(f"95% interval {low:,.2f} to {high:,.2f}")
+        click.echo(f"Worst {min(scores):,.10g}, best {max(scores):,.10g}")
+    if result["win_rate"] is not None:
+        click.echo(f"Won {result['win_rate']:.0%}")
+    if result["truncated"]:
+        click.echo(f"{result['truncated']:,} met the time limit")
+
+
+PRINTERS: dict[str, Callable[[Data], None]] = {
+    "list": _listing,
+    "info": _info,
+    "run": _result,
+    "resume": _result,
+    "eval": _evaluation,
+}

@@ -1,0 +1,130 @@
+"""What a source of games provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Protocol
+
+import attrs
+import gymnasium
+
+from arena.contracts.batch import Array, Variables, View
+from arena.settings import setting
+
+Combo = tuple[str, ...]
+
+
+@attrs.frozen(kw_only=True)
+class EnvSettings:
+    """The `env.` settings of every backend. A backend's subclass may add more."""
+
+    count: int = setting(8, "Games played in parallel.", low=1, high=1024, open_to=("eval",))
+    skip: int = setting(
+        1, "Frames that each action is held for.", low=1, high=1000, open_to=("resume", "eval")
+    )
+    sticky: float = setting(
+        0.0,
+        "Chance, on each frame, that the last action goes on instead of the new one.",
+        low=0,
+        high=0.99,
+        open_to=("resume", "eval"),
+    )
+    max_steps: int = setting(
+        0,
+        "Steps after which a game is cut short. 0 leaves that to the game's own limit.",
+        low=0,
+        open_to=("resume", "eval"),
+    )
+
+
+@attrs.frozen(kw_only=True)
+class Game:
+    """What a backend declares about one of its games."""
+
+    name: str
+    buttons: tuple[str, ...] = ()
+    """The pad's buttons. A game with none takes no reducer."""
+    combos: tuple[Combo, ...] = ()
+    """The actions that it has without a reducer."""
+    variables: tuple[str, ...] = ()
+    """Named values that each step reports. A fall in `lives` is a lost life."""
+    levels: tuple[str, ...] = ()
+    sets: Mapping[str, tuple[str, ...]] = attrs.field(factory=dict)
+    default_level: str | None = None
+    """The level or set to play when none is named. None means every level."""
+    reducer: str | None = None
+    shapers: tuple[str, ...] = ()
+    defaults: Mapping[str, Any] = attrs.field(factory=dict)
+    """Where its `env.` settings differ from the class's, as in `{"skip": 4}`."""
+    max_frames: int | None = None
+    """Its time limit, which the core applies."""
+
+
+@attrs.frozen
+class Setup:
+    """A game as a user has chosen to play it."""
+
+    game: Game
+    settings: Any
+    combos: tuple[Combo, ...]
+    """Action `i` must hold down the buttons `combos[i]`. Empty if the game has no pad."""
+
+
+@attrs.frozen
+class Tick:
+    """One step of each game, before any shaping or restart."""
+
+    frames: Array
+    rewards: Array
+    terminated: Array
+    truncated: Array
+    variables: Variables
+    outcomes: Array | None = None
+    """For games with a winner: 1, 0 or -1 where one has just ended, and NaN elsewhere."""
+
+
+class Emulators(Protocol):
+    """A backend's batch. It skips frames and sizes them; the core stacks, limits and restarts.
+
+    The arrays that it returns are the caller's to keep.
+    """
+
+    frame_space: gymnasium.spaces.Box
+    action_space: gymnasium.Space[Any]
+
+    def reset(
+        self, games: Array, seeds: Array | None, levels: Sequence[str]
+    ) -> tuple[Array, Variables]:
+        """Start the games in a mask. All arrays cover every game; only masked rows are read."""
+
+    def send(self, actions: Array) -> None: ...
+
+    def recv(self) -> Tick: ...
+
+    def close(self) -> None: ...
+
+
+class Backend(ABC):
+    """The games under one id prefix. Implement `make`, or `open` for a faster native batch."""
+
+    Settings: ClassVar[type[EnvSettings]] = EnvSettings
+
+    @abstractmethod
+    def games(self) -> Mapping[str, str | None]:
+        """Each game's name, with what keeps it from being played, such as a missing ROM."""
+
+    @abstractmethod
+    def describe(self, name: str) -> Game: ...
+
+    def make(self, setup: Setup) -> gymnasium.Env[Any, Any]:
+        """One game, a frame at a time, showing RGB pictures or vectors.
+
+        `reset` gets `options["level"]` if the game has levels. Each `info` holds the game's
+        variables, and `outcome` when a game with a winner ends.
+        """
+        raise NotImplementedError(f"{type(self).__name__} must implement make() or open().")
+
+    def open(self, setup: Setup, view: View, count: int, threads: int) -> Emulators:
+        """`count` games, emulated on at most `threads` cores."""
+        from arena.games.serial import SerialEmulators  # It imports these contracts.
+
+        return SerialEmulators([self.make(setup) for _ in range(count)], setup, view)

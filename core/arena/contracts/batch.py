@@ -1,0 +1,73 @@
+"""Games as an agent meets them. Every array has one row for each game."""
+
+from collections.abc import Mapping
+from typing import Any, Protocol
+
+import attrs
+import gymnasium
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Variables = Mapping[str, Array]
+
+
+@attrs.frozen
+class View:
+    """How an agent wants frames. An observation is `(stack, height, width)`, then 3 in colour.
+
+    The newest frame is last, and a game's first frame repeats to fill the stack. A game whose
+    observations are vectors is only stacked.
+    """
+
+    size: tuple[int, int] | None = None
+    """Height and width. None keeps the screen's own."""
+    colour: bool = True
+    stack: int = 1
+
+
+@attrs.frozen
+class Spaces:
+    """What one game shows and takes."""
+
+    observation: gymnasium.spaces.Box
+    action: gymnasium.Space[Any]
+    action_names: tuple[str, ...]
+
+
+@attrs.frozen
+class Step:
+    """What followed a batch of actions. A game that ended has already started again."""
+
+    observations: Array
+    """What to act on next: the start of a new game where one ended."""
+    final_observations: Array
+    """What the actions led to. It differs from `observations` only where a game ended."""
+    rewards: Array
+    """After shaping."""
+    terminated: Array
+    """Game over: nothing follows."""
+    truncated: Array
+    """A time limit: more would have followed."""
+    life_lost: Array
+    variables: Variables
+    """The game's named values, as they were at `final_observations`."""
+
+    @property
+    def ended(self) -> Array:
+        ended: Array = self.terminated | self.truncated
+        return ended
+
+
+class Batch(Protocol):
+    """Games that step together, and can run between `send` and `recv` while an agent learns."""
+
+    count: int
+
+    def reset(self, seeds: Array | None = None, levels: list[str] | None = None) -> Array:
+        """Start every game, and return the observations. By default the run picks the rest."""
+
+    def send(self, actions: Array) -> None: ...
+
+    def recv(self) -> Step: ...
+
+    def close(self) -> None: ...

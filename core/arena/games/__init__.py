@@ -1,0 +1,1 @@
+"""From a game's id to a batch that an agent can play."""

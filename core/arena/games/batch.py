@@ -1,0 +1,117 @@
+"""The way in: emulators, then the score keeper, then shapers, then the agent."""
+
+from collections.abc import Callable
+
+import attrs
+import numpy as np
+
+from arena.contracts import Array, Step, Transition, Variables, View
+from arena.errors import ArenaError
+from arena.games.ids import locate
+from arena.games.scores import Episode, ScoreKeeper
+from arena.games.task import Task
+
+Listener = Callable[[int, list[Episode]], None]
+"""Told, after each step of a batch, how many steps that was and which games finished."""
+
+
+class GameBatch:
+    def __init__(
+        self, task: Task, view: View, seeds: Array, threads: int, listener: Listener
+    ) -> None:
+        self.count = len(seeds)
+        self._seeds = seeds
+        self._listener = listener
+        self._max_steps = task.max_steps or np.inf
+        self._shapers = task.make_shapers(self.count)
+        self._keeper = ScoreKeeper(self.count)
+        self._level_pool = locate(task.env).levels or ("",)
+        self._levels = [""] * self.count
+        self._games_begun = np.zeros(self.count, np.int64)
+        self._variables: Variables = {}
+        self._emulators = task.emulators(view, self.count, threads)
+        frame = self._emulators.frame_space
+        self._observations = np.zeros((self.count, view.stack, *frame.shape), frame.dtype)
+
+    def reset(self, seeds: Array | None = None, levels: list[str] | None = None) -> Array:
+        if seeds is None and not self._games_begun.any():
+            seeds = self._seeds
+        self._restart(np.ones(self.count, bool), seeds, levels)
+        return self._observations
+
+    def send(self, actions: Array) -> None:
+        self._emulators.send(actions)
+
+    def recv(self) -> Step:
+        tick = self._emulators.recv()
+        self._keeper.record(tick)
+        truncated = (tick.truncated | (self._keeper.lengths >= self._max_steps)) & ~tick.terminated
+        before, self._variables = self._variables, tick.variables
+        rewards = self._shape(
+            Transition(
+                rewards=tick.rewards.astype(np.float32),
+                before=before,
+                after=tick.variables,
+                terminated=tick.terminated,
+                truncated=truncated,
+                outcomes=self._keeper.outcomes.copy(),
+            )
+        )
+        self._keeper.returns += rewards
+        final = np.concatenate([self._observations[:, 1:], tick.frames[:, None]], axis=1)
+        self._observations = final
+
+        ended = tick.terminated | truncated
+        episodes = [
+            self._keeper.episode(slot, self._levels[slot], bool(truncated[slot]))
+            for slot in np.flatnonzero(ended).tolist()
+        ]
+        if episodes:
+            self._restart(ended)
+        self._listener(self.count, episodes)
+
+        life_lost = np.zeros(self.count, bool)
+        if "lives" in before:
+            life_lost = tick.variables["lives"] < before["lives"]
+        return Step(
+            observations=self._observations,
+            final_observations=final,
+            rewards=rewards,
+            terminated=tick.terminated,
+            truncated=truncated,
+            life_lost=life_lost,
+            variables=tick.variables,
+        )
+
+    def close(self) -> None:
+        self._emulators.close()
+
+    def _shape(self, step: Transition) -> Array:
+        for name, shaper in self._shapers.items():
+            rewards = np.asarray(shaper.shape(step), np.float32)
+            if rewards.shape != (self.count,) or not np.isfinite(rewards).all():
+                raise ArenaError(
+                    f"The shaper {name} must return {self.count} finite rewards, got {rewards}."
+                )
+            step = attrs.evolve(step, rewards=rewards)
+        return step.rewards
+
+    def _restart(
+        self, games: Array, seeds: Array | None = None, levels: list[str] | None = None
+    ) -> None:
+        for slot in np.flatnonzero(games):
+            # Dealt in turn, so that every level gets an even share of the games.
+            turn = (slot + self._games_begun[slot] * self.count) % len(self._level_pool)
+            self._levels[slot] = levels[slot] if levels else self._level_pool[turn]
+        self._games_begun += games
+        frames, variables = self._emulators.reset(games, seeds, self._levels)
+        # New arrays, because the agent may hold on to the last ones.
+        self._observations = self._observations.copy()
+        self._observations[games] = frames[games, None]
+        self._variables = {
+            name: np.where(games, fresh, self._variables.get(name, fresh))
+            for name, fresh in variables.items()
+        }
+        self._keeper.restart(games)
+        for shaper in self._shapers.values():
+            shaper.restart(games, self._variables)

@@ -1,0 +1,76 @@
+"""Reads ids of the form `backend:Game` or `backend:Game/Level`."""
+
+import contextlib
+import functools
+import re
+
+import attrs
+
+from arena.contracts import Backend, Game
+from arena.errors import UsageError, choose
+from arena.registry import INSTALL_STEP, registry
+
+
+@attrs.frozen
+class Located:
+    id: str
+    """As the backend spells it."""
+    backend: Backend
+    game: Game
+    levels: tuple[str, ...]
+    """The levels that the id stands for."""
+
+
+@functools.cache
+def backend(prefix: str) -> Backend:
+    made: Backend = registry().load("envs", prefix)()
+    return made
+
+
+@functools.cache
+def locate(env: str) -> Located:
+    prefix, colon, path = env.strip().partition(":")
+    if not colon:
+        raise UsageError(f"{env!r} is not a game's id, which is backend:Game. {_suggest(env)}")
+    prefix = registry().find("envs", prefix).component.name
+    games = backend(prefix).games()
+    name, slash, level = path.partition("/")
+    ids = {f"{prefix}:{each}": each for each in games}
+    if name.casefold() not in map(str.casefold, games) and (meant := _respell(path, prefix)):
+        raise UsageError(f"Unknown game {env!r}. Did you mean {' or '.join(meant)}?")
+    name = ids[choose("game", f"{prefix}:{name}", ids, f"See `arena list envs {prefix}`.")]
+    if games[name]:
+        raise UsageError(f"{prefix}:{name} can't be played: {games[name]}")
+
+    game = backend(prefix).describe(name)
+    id, chosen = f"{prefix}:{name}", game.default_level
+    if slash:
+        chosen = choose(f"level of {id}", level, (*game.levels, *game.sets))
+        id += f"/{chosen}"
+    levels = game.sets.get(chosen, (chosen,)) if chosen else game.levels
+    return Located(id, backend(prefix), game, levels)
+
+
+def _suggest(text: str) -> str:
+    meant = []
+    for entry in registry().entries("envs"):
+        with contextlib.suppress(UsageError):  # An unusable backend has nothing to suggest.
+            meant += _respell(text, entry.component.name)
+    if meant:
+        return f"Did you mean {' or '.join(meant)}?"
+    return f"`arena list envs` shows the backends. To add arena's own, {INSTALL_STEP}."
+
+
+def _respell(text: str, prefix: str) -> list[str]:
+    """The id of the game inside another tool's spelling, such as `Maker/NameVariant-v4`."""
+
+    def letters(name: str) -> str:
+        return re.sub(r"[\W_]", "", name).casefold()
+
+    starts = [letters(part) for part in text.split("/")]
+    found = [
+        name
+        for name in backend(prefix).games()
+        if any(start.startswith(letters(name)) for start in starts)
+    ]
+    return [f"{prefix}:{max(found, key=len)}"] if found else []

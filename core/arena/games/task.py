@@ -1,0 +1,131 @@
+"""A task: plain data from which any process can open the same games."""
+
+import contextlib
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import attrs
+import numpy as np
+from gymnasium.spaces import Box, Discrete
+
+from arena import settings
+from arena.contracts import Emulators, Setup, Shaper, Spaces, View
+from arena.errors import UsageError, choose
+from arena.games.ids import locate
+from arena.registry import registry
+
+Sections = Mapping[str, Mapping[str, Any]]
+
+
+@attrs.frozen
+class Task:
+    env: str
+    reducer: str | None
+    shapers: tuple[str, ...]
+    sections: Sections
+    """Every setting of the game (`env`), the reducer (`actions`) and each shaper."""
+
+    @classmethod
+    def resolve(
+        cls, env: str, reducer: str | None, shapers: Sequence[str] | None, *layers: Sections
+    ) -> "Task":
+        """Check a user's choices and fill in the rest. None takes the game's own default."""
+        located = locate(env)
+        game = located.game
+        if reducer := game.reducer if reducer is None else reducer:
+            reducer = registry().find("reducers", reducer).component.name
+        chain = game.shapers if shapers is None else shapers
+        if [name.casefold() for name in chain] == ["none"]:
+            chain = ()
+        elif "none" in map(str.casefold, chain):
+            raise UsageError("--reward none turns shaping off, so it can't join other shapers.")
+        names = tuple(registry().find("shapers", name).component.name for name in chain)
+
+        task = cls(located.id, reducer or None, names, {})
+        sections = {}
+        for section, kind in task.settings_classes().items():
+            values = [layer.get(section, {}) for layer in ({"env": game.defaults}, *layers)]
+            sections[section] = settings.plain(settings.build(kind, section, *values))
+        task = attrs.evolve(task, sections=sections)
+        task._check_parts()
+        return task
+
+    def moved_to(self, env: str) -> "Task":
+        """The same actions and settings on another game, unshaped, for scoring."""
+        known = attrs.fields_dict(locate(env).backend.Settings)
+        shared = {name: value for name, value in self.sections["env"].items() if name in known}
+        return Task.resolve(env, self.reducer, (), {**self.sections, "env": shared})
+
+    def settings_classes(self) -> dict[str, type[Any]]:
+        classes: dict[str, type[Any]] = {"env": locate(self.env).backend.Settings}
+        if self.reducer:
+            classes["actions"] = registry().load("reducers", self.reducer).Settings
+        for name in self.shapers:
+            classes[name.casefold()] = registry().load("shapers", name).Settings
+        return classes
+
+    def settings(self, section: str) -> Any:
+        return settings.build(self.settings_classes()[section], section, self.sections[section])
+
+    def refuse_strays(self, layer: Sections, *also_valid: str) -> None:
+        """Refuse settings for a part that the task doesn't have, which would be ignored."""
+        for section, values in layer.items():
+            advice = "The settings of a shaper need its --reward, and a reducer's its --actions."
+            key = f"{section}.{next(iter(values), '')}"
+            choose(f"section (in {key})", section, (*self.sections, *also_valid), advice)
+
+    @property
+    def count(self) -> int:
+        return int(self.sections["env"]["count"])
+
+    @property
+    def max_steps(self) -> int | None:
+        env, frames = self.sections["env"], locate(self.env).game.max_frames
+        return env["max_steps"] or (frames // env["skip"] if frames else None)
+
+    def setup(self) -> Setup:
+        game = locate(self.env).game
+        combos = game.combos
+        if self.reducer:
+            if not game.buttons:
+                raise UsageError(f"The reducer {self.reducer} needs a pad; {self.env} has none.")
+            reducer = registry().load("reducers", self.reducer)(self.settings("actions"))
+            advice = f"The reducer {self.reducer} presses it."
+            combos = tuple(
+                tuple(choose(f"button of {self.env}", name, game.buttons, advice) for name in combo)
+                for combo in reducer.combos(game.buttons)
+            )
+            if not combos:
+                raise UsageError(f"The reducer {self.reducer} leaves {self.env} no actions.")
+        return Setup(game, self.settings("env"), combos)
+
+    def emulators(self, view: View, count: int, threads: int) -> Emulators:
+        return locate(self.env).backend.open(self.setup(), view, count, min(threads, count))
+
+    def make_shapers(self, count: int) -> dict[str, Shaper]:
+        """The chain, in order, under labels that tell two of one name apart."""
+        return {
+            f"{name} (number {place})": registry().load("shapers", name)(
+                self.settings(name.casefold()), count
+            )
+            for place, name in enumerate(self.shapers, 1)
+        }
+
+    def spaces(self, view: View) -> Spaces:
+        with contextlib.closing(self.emulators(view, 1, 1)) as probe:
+            frame, action = probe.frame_space, probe.action_space
+        names = tuple("+".join(combo) or "NOOP" for combo in self.setup().combos)
+        if not names and isinstance(action, Discrete):
+            names = tuple(str(action.start + index) for index in range(action.n))
+        low, high = (np.stack([bound] * view.stack) for bound in (frame.low, frame.high))
+        return Spaces(Box(low, high, dtype=low.dtype.type), action, names)
+
+    def _check_parts(self) -> None:
+        variables = self.setup().game.variables
+        for name in self.shapers:
+            needed = registry().load("shapers", name).variables
+            if missing := [each for each in needed if each not in variables]:
+                raise UsageError(
+                    f"The shaper {name} needs the variable {', '.join(missing)}, which {self.env} "
+                    f"doesn't have. It has: {', '.join(variables) or 'none'}."
+                )

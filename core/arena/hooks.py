@@ -1,0 +1,42 @@
+"""The hooks that plugins implement. They only register; none is called during a game."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import pluggy
+
+hookspec = pluggy.HookspecMarker("arena")
+hookimpl = pluggy.HookimplMarker("arena")
+
+
+class Component(NamedTuple):
+    """A light record of something that a plugin offers."""
+
+    name: str
+    summary: str
+    target: str
+    """The class, as `module:object`. It is imported only when chosen."""
+    requires: tuple[str, ...] = ()
+    """Top-level modules that the target needs, so that `arena list` can say which is missing."""
+
+
+class Hooks:
+    @hookspec
+    def arena_agents(self) -> Iterable[Component]:
+        """Agents: subclasses of `arena.contracts.Agent`."""
+        raise NotImplementedError
+
+    @hookspec
+    def arena_envs(self) -> Iterable[Component]:
+        """Backends, each named for its id prefix: subclasses of `arena.contracts.Backend`."""
+        raise NotImplementedError
+
+    @hookspec
+    def arena_shapers(self) -> Iterable[Component]:
+        """Reward shapers: subclasses of `arena.contracts.Shaper`."""
+        raise NotImplementedError
+
+    @hookspec
+    def arena_reducers(self) -> Iterable[Component]:
+        """Action reducers: subclasses of `arena.contracts.Reducer`."""
+        raise NotImplementedError

@@ -1,0 +1,1 @@
+"""Training and evaluation, and the folder that a run lives in."""

@@ -1,0 +1,193 @@
+"""A run's whole configuration: how it is resolved from layers, and its TOML form."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import attrs
+import tomli_w
+
+from arena import machine, settings
+from arena.contracts import Agent
+from arena.errors import UsageError, choose
+from arena.games.ids import locate
+from arena.games.task import Sections, Task
+from arena.registry import registry
+from arena.runs.budget import Budget
+
+FORMAT = 1
+"""The version of a run folder's layout, its config and its checkpoints."""
+
+MAX_CONFIG_BYTES = 1_000_000
+
+
+@attrs.frozen
+class Options:
+    """A config's top-level keys, the budget aside."""
+
+    agent: str | None = None
+    env: str | None = None
+    preset: str | None = None
+    actions: str | None = None
+    reward: tuple[str, ...] | None = None
+    seed: int = settings.setting(0, "Seed of all that is random.", low=0)
+    device: str = "auto"
+    checkpoint_seconds: float = settings.setting(60.0, "Least time between checkpoints.", low=0)
+
+
+@attrs.frozen
+class Layer:
+    """What one source, a file or the flags, asks for."""
+
+    top: Mapping[str, Any] = attrs.field(factory=dict)
+    sections: Sections = attrs.field(factory=dict)
+
+    @classmethod
+    def of_flags(cls, dotted: Mapping[str, Any] | None, **top: Any) -> "Layer":
+        given = {key: value for key, value in top.items() if value is not None}
+        return cls(given, settings.by_section(dotted or {}))
+
+    @classmethod
+    def read(cls, path: Path) -> "Layer":
+        try:
+            with path.open("rb") as file:
+                content = file.read(MAX_CONFIG_BYTES + 1)
+            if len(content) > MAX_CONFIG_BYTES:
+                raise ValueError(f"it is over {MAX_CONFIG_BYTES:,} bytes")
+            document = tomllib.loads(content.decode("utf-8-sig"))
+        except (OSError, ValueError, RecursionError) as fault:
+            raise UsageError(f"Can't read {path} as TOML in UTF-8: {fault}") from fault
+
+        top, sections = {}, {}
+        for key, value in _folded(document, path).items():
+            if not isinstance(value, dict):
+                top[key] = value
+                continue
+            sections[key] = _folded(value, path)
+            if key in ("agent", "env", "actions") and "name" in sections[key]:
+                top[key] = sections[key].pop("name")
+        check_format(top.pop("format", FORMAT), path)
+        return cls(top, sections)
+
+
+def check_format(found: object, path: Path) -> None:
+    if found != FORMAT:
+        raise UsageError(
+            f"{path} has format {found!r}, and this version of arena reads {FORMAT}. "
+            "If a newer arena wrote it, upgrade."
+        )
+
+
+@attrs.frozen
+class Config:
+    agent: str
+    agent_settings: Any
+    task: Task
+    budget: Budget
+    preset: str | None
+    seed: int
+    device: str
+    checkpoint_seconds: float
+
+    @property
+    def agent_class(self) -> type[Agent]:
+        return _agent_class(self.agent)
+
+    @classmethod
+    def resolve(cls, file: Layer, flags: Layer) -> "Config":
+        """Defaults, then the preset, then the file, then the flags."""
+        options, budget = _top_level(file, flags)
+        if not options.agent or not options.env:
+            raise UsageError("Name an agent and a game, with --agent and --env or in --config.")
+        name = registry().find("agents", options.agent).component.name
+        locate(options.env)  # A slip of the finger is reported before a slow import.
+        agent = _agent_class(name)
+        device = agent.pick_device(options.device.casefold())
+        preset = options.preset and choose(f"preset of {name}", options.preset, agent.presets)
+        layers = [
+            settings.by_section(agent.defaults(device, machine.cores())),
+            settings.by_section(agent.presets[preset] if preset else {}),
+            file.sections,
+            flags.sections,
+        ]
+        task = Task.resolve(options.env, options.actions, options.reward, *layers)
+        task.refuse_strays(flags.sections, "agent")
+        # A flag may replace the file's shapers or reducer, whose settings then have no use.
+        replaced = settings.build(Options, "", _only(Options, file.top))
+        task.refuse_strays(
+            file.sections,
+            "agent",
+            *(shaper.casefold() for shaper in replaced.reward or ()),
+            *(["actions"] if replaced.actions else []),
+        )
+        values = [layer.get("agent", {}) for layer in layers]
+        return cls(
+            agent=name,
+            agent_settings=settings.build(agent.Settings, "agent", *values),
+            task=task,
+            budget=budget.or_steps(agent.default_steps),
+            preset=preset,
+            seed=options.seed,
+            device=device,
+            checkpoint_seconds=options.checkpoint_seconds,
+        )
+
+    def changed(self, sections: Sections, command: settings.Command) -> "Config":
+        """With the settings that a user passed to `command`."""
+        self.task.refuse_strays(sections, "agent")
+        saved = {name: self.task.settings(name) for name in self.task.sections}
+        new = {
+            name: settings.change(old, name, sections.get(name, {}), command)
+            for name, old in {"agent": self.agent_settings, **saved}.items()
+        }
+        task = attrs.evolve(self.task, sections={name: settings.plain(new[name]) for name in saved})
+        return attrs.evolve(self, agent_settings=new["agent"], task=task)
+
+    def to_toml(self) -> str:
+        sections = {"agent": settings.plain(self.agent_settings), **self.task.sections}
+        names = {"agent": self.agent, "env": self.task.env, "actions": self.task.reducer}
+        tables = {
+            section: _present({"name": names.get(section), **values})
+            for section, values in sections.items()
+        }
+        top = {
+            "format": FORMAT,
+            "preset": self.preset,
+            "reward": list(self.task.shapers),
+            "seed": self.seed,
+            "device": self.device,
+            **settings.plain(self.budget),
+            "checkpoint_seconds": self.checkpoint_seconds,
+        }
+        return tomli_w.dumps(_present(top) | {key: table for key, table in tables.items() if table})
+
+
+def _agent_class(name: str) -> type[Agent]:
+    agent: type[Agent] = registry().load("agents", name)
+    return agent
+
+
+def _top_level(file: Layer, flags: Layer) -> tuple[Options, Budget]:
+    top = {**file.top, **flags.top}
+    for key in top:
+        choose("key in the config", key, {*attrs.fields_dict(Options), *attrs.fields_dict(Budget)})
+    return (
+        settings.build(Options, "", _only(Options, top)),
+        settings.build(Budget, "", _only(Budget, top)),
+    )
+
+
+def _only(cls: type[Any], values: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if key in attrs.fields_dict(cls)}
+
+
+def _present(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value is not None}
+
+
+def _folded(table: Mapping[str, Any], path: Path) -> dict[str, Any]:
+    folded = {key.casefold(): value for key, value in table.items()}
+    if len(folded) < len(table):
+        raise UsageError(f"{path} gives a key twice, in different letter case: {', '.join(table)}.")
+    return folded

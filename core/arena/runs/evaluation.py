@@ -1,0 +1,137 @@
+"""Scores a run's policy on fresh games."""
+
+import contextlib
+import math
+from collections.abc import Callable, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import attrs
+import numpy as np
+
+from arena import machine
+from arena.contracts import Policy, View
+from arena.games.batch import GameBatch
+from arena.games.scores import Episode
+from arena.games.seeds import evaluation_seeds
+from arena.games.task import Task
+from arena.runs.config import Layer
+from arena.runs.folder import RunFolder
+from arena.settings import build, setting
+
+DEFAULT_EPISODES = 20
+
+
+@attrs.frozen
+class Evaluation:
+    env: str
+    episodes: int
+    scores: list[float]
+    mean: float
+    ci95: tuple[float, float] | None
+    """Student's t interval for the mean. One game gives none."""
+    truncated: int
+    """How many games met the time limit."""
+    win_rate: float | None
+    """None if the game has no winner."""
+
+
+@attrs.frozen
+class _Request:
+    episodes: int = setting(DEFAULT_EPISODES, "Games to play.", low=1, high=1_000_000)
+    seed: int = setting(0, "Seed of the games and the policy.", low=0)
+
+
+def evaluate(
+    run: str | PathLike[str],
+    *,
+    episodes: int = DEFAULT_EPISODES,
+    env: str | None = None,
+    seed: int | None = None,
+    device: str = "auto",
+    settings: Mapping[str, Any] | None = None,
+    watcher: Callable[[int, int], None] | None = None,
+) -> Evaluation:
+    """Play fresh games with a run's latest policy. The arguments are those of `arena eval`.
+
+    `watcher` gets the number of games finished, and the number wanted, whenever one ends.
+    """
+    folder = RunFolder(Path(run))
+    folder.require_run()
+    manifest, weights = folder.checkpoints.policy()
+    config = folder.config(device)
+    request = build(_Request, "", {"episodes": episodes, "seed": config.seed if seed is None else seed})
+    if env is not None:
+        config = attrs.evolve(config, task=config.task.moved_to(env))
+    config = config.changed(Layer.of_flags(settings).sections, "eval")
+
+    agent, task = config.agent_class, config.task
+    view = agent.view(config.agent_settings)
+    spaces = task.spaces(view)
+    manifest.require_spaces(spaces, task.env)
+    with folder.fitting():
+        policy = agent.policy(
+            config.agent_settings, spaces, weights, seed=request.seed, device=config.device
+        )
+    games = play(policy, task, view, request.episodes, request.seed, watcher)
+
+    scores = [game.score for game in games]
+    outcomes = [game.outcome for game in games]
+    has_winner = any(outcome is not None for outcome in outcomes)
+    return Evaluation(
+        env=task.env,
+        episodes=len(games),
+        scores=scores,
+        mean=float(np.mean(scores)),
+        ci95=interval(scores),
+        truncated=sum(game.truncated for game in games),
+        win_rate=outcomes.count(1) / len(games) if has_winner else None,
+    )
+
+
+def play(
+    policy: Policy,
+    task: Task,
+    view: View,
+    episodes: int,
+    seed: int,
+    watcher: Callable[[int, int], None] | None = None,
+) -> list[Episode]:
+    """Each emulator plays a fixed number of games, so that short ones don't count more."""
+    rounds = math.ceil(episodes / task.count)
+    count = math.ceil(episodes / rounds)  # The fewest emulators that take no more rounds.
+    owed = np.bincount(np.arange(episodes) % count)
+    games: list[Episode] = []
+
+    def collect(_: int, finished: list[Episode]) -> None:
+        for game in finished:
+            if owed[game.slot]:
+                owed[game.slot] -= 1
+                games.append(game)
+                if watcher:
+                    watcher(len(games), episodes)
+
+    seeds = evaluation_seeds(count, seed)
+    with contextlib.closing(GameBatch(task, view, seeds, machine.cores(), collect)) as batch:
+        observations, started = batch.reset(), np.ones(count, bool)
+        while owed.any():
+            if started.any():
+                policy.restart(started)
+            batch.send(policy.act(observations))
+            step = batch.recv()
+            observations, started = step.observations, step.ended
+    return games
+
+
+def interval(scores: Sequence[float]) -> tuple[float, float] | None:
+    """The 95% interval of the mean, by Student's t."""
+    if len(scores) < 2:
+        return None
+    freedom = len(scores) - 1
+    # With t = sqrt(freedom) * tan(angle), the density is cos(angle) ** (freedom - 1).
+    angles = np.linspace(0, np.pi / 2, 200_001)
+    mass = np.cumsum(np.cos((angles[1:] + angles[:-1]) / 2) ** (freedom - 1))
+    t = math.sqrt(freedom) * math.tan(np.interp(0.95 * mass[-1], mass, angles[1:]))
+    mean, margin = np.mean(scores), t * np.std(scores, ddof=1) / math.sqrt(len(scores))
+    return float(mean - margin), float(mean + margin)

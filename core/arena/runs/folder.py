@@ -1,0 +1,94 @@
+"""A run's folder: where things are in it, and who may write there."""
+
+import contextlib
+import json
+import platform
+import re
+import secrets
+import time
+from collections.abc import Iterator
+from importlib import metadata
+from pathlib import Path
+
+import filelock
+
+from arena.errors import UsageError
+from arena.runs.checkpoints import Checkpoints
+from arena.runs.config import Config, Layer
+from arena.runs.files import write_whole
+
+_ENTRIES = ("config.toml", "versions.json", "episodes.csv", "metrics.csv", "checkpoints", "agent")
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.config_path = path / "config.toml"
+        self.checkpoints = Checkpoints(path)
+
+    @staticmethod
+    def unused_path(config: Config) -> Path:
+        label = re.sub(r"[^\w.]+", "-", f"{config.agent}-{config.task.env}")
+        # The last part tells apart runs that start in the same second.
+        return Path("runs", f"{label}-{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}")
+
+    def require_vacant(self) -> None:
+        if self.path.exists() and not self.path.is_dir():
+            raise UsageError(f"{self.path} is a file. Choose another --out.")
+        for name in _ENTRIES:
+            if (self.path / name).exists() or (self.path / name).is_symlink():
+                raise UsageError(
+                    f"{self.path} already holds a run's {name}. "
+                    "Choose another --out, or go on with `arena resume`."
+                )
+
+    def require_run(self) -> None:
+        if not self.config_path.is_file():
+            raise UsageError(f"{self.path} is not a run's folder: it has no config.toml.")
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        """Be the only writer. The system frees the lock however the process ends."""
+        for name in (*_ENTRIES, ".lock"):
+            if (self.path / name).is_symlink():
+                raise UsageError(f"{self.path / name} is a link, which a run won't write through.")
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            lock = filelock.FileLock(self.path / ".lock").acquire(blocking=False)
+        except filelock.Timeout:
+            raise UsageError(f"Another process is using {self.path}.") from None
+        except OSError as fault:
+            raise UsageError(f"Can't write in {self.path}: {fault.strerror}.") from fault
+        with lock:
+            yield
+
+    @contextlib.contextmanager
+    def fitting(self) -> Iterator[None]:
+        """Blame the files when an agent can't take a checkpoint, as after an edit to one."""
+        try:
+            yield
+        except (LookupError, ValueError, TypeError, RuntimeError) as fault:
+            raise UsageError(
+                f"{self.checkpoints.path} doesn't fit the settings in {self.config_path}: "
+                f"{type(fault).__name__}: {fault}"
+            ) from fault
+
+    def config(self, device: str | None) -> Config:
+        """The saved settings, on another device if one is given."""
+        self.require_run()
+        return Config.resolve(Layer.read(self.config_path), Layer.of_flags(None, device=device))
+
+    def save_config(self, config: Config) -> None:
+        write_whole(self.config_path, config.to_toml().encode())
+
+    def save_versions(self) -> None:
+        """Record the packages in use: arena's, its plugins' and what each of them requires."""
+        plugins = [point.dist for point in metadata.entry_points(group="arena") if point.dist]
+        versions = {"python": platform.python_version()}
+        for package in (metadata.distribution("arena-rl-core"), *plugins):
+            needs = (re.split(r"[^\w.-]", line)[0] for line in package.requires or ())
+            for name in (package.name, *needs):
+                with contextlib.suppress(metadata.PackageNotFoundError):  # An unused extra.
+                    versions[name] = versions.get(name) or metadata.version(name)
+        text = json.dumps(versions, indent=1, sort_keys=True)
+        write_whole(self.path / "versions.json", text.encode())

@@ -1,0 +1,106 @@
+"""Starts and resumes runs."""
+
+import contextlib
+import time
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from arena.runs.config import Config, Layer
+from arena.runs.context import RunContext
+from arena.runs.folder import RunFolder
+from arena.runs.loop import Loop, Watcher
+from arena.runs.progress import Result, Tally
+
+
+def run(
+    agent: str | None = None,
+    env: str | None = None,
+    *,
+    reward: str | Sequence[str] | None = None,
+    actions: str | None = None,
+    preset: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    config: str | PathLike[str] | None = None,
+    steps: int | None = None,
+    minutes: float | None = None,
+    until_score: float | None = None,
+    seed: int | None = None,
+    device: str | None = None,
+    checkpoint_seconds: float | None = None,
+    out: str | PathLike[str] | None = None,
+    watcher: Watcher | None = None,
+    started: float | None = None,
+) -> Result:
+    """Train an agent on a game. The arguments are those of `arena run`.
+
+    `watcher` gets the progress twice a second. Minutes count from `started`, a reading of
+    `time.monotonic`, or else from this call. Ctrl-C saves the run and raises `Interrupted`.
+    """
+    started = time.monotonic() if started is None else started
+    flags = Layer.of_flags(
+        settings,
+        agent=agent,
+        env=env,
+        reward=reward,
+        actions=actions,
+        preset=preset,
+        steps=steps,
+        minutes=minutes,
+        until_score=until_score,
+        seed=seed,
+        device=device,
+        checkpoint_seconds=checkpoint_seconds,
+    )
+    if out is not None:
+        RunFolder(Path(out)).require_vacant()
+    resolved = Config.resolve(Layer() if config is None else Layer.read(Path(config)), flags)
+    folder = RunFolder(RunFolder.unused_path(resolved) if out is None else Path(out))
+
+    with contextlib.closing(RunContext(resolved, folder.checkpoints.store, Tally())) as context:
+        # The agent may still refuse the request, so the folder is made after it.
+        learner = resolved.agent_class(resolved.agent_settings, context)
+        with folder.locked():
+            folder.require_vacant()
+            loop = Loop(folder, resolved, learner, context, {}, started)
+            loop.checkpoint()
+            folder.save_versions()
+            folder.save_config(resolved)  # Last, so that a folder with a config can be resumed.
+            return loop.run(watcher)
+
+
+def resume(
+    run: str | PathLike[str],
+    *,
+    steps: int | None = None,
+    minutes: float | None = None,
+    until_score: float | None = None,
+    device: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    watcher: Watcher | None = None,
+    started: float | None = None,
+) -> Result:
+    """Go on from a run's last checkpoint. `steps` and `minutes` are new totals."""
+    started = time.monotonic() if started is None else started
+    flags = Layer.of_flags(settings, steps=steps, minutes=minutes, until_score=until_score)
+    folder = RunFolder(Path(run))
+    folder.require_run()
+    with folder.locked():
+        manifest, snapshot = folder.checkpoints.load()
+        tally = manifest.tally
+        config = folder.config(device).changed(flags.sections, "resume")
+        budget = config.budget.extended(flags.top, tally)
+        budget = budget.or_steps(tally.steps + config.agent_class.default_steps)
+        config = attrs.evolve(config, budget=budget)
+
+        with contextlib.closing(RunContext(config, folder.checkpoints.store, tally)) as context:
+            manifest.require_spaces(context.spaces, config.task.env)
+            learner = config.agent_class(config.agent_settings, context)
+            with folder.fitting():
+                learner.load(snapshot)
+            loop = Loop(folder, config, learner, context, manifest.rows, started)
+            folder.save_config(config)
+            return loop.run(watcher)

@@ -1,0 +1,62 @@
+"""What each Atari game declares."""
+
+import functools
+from collections.abc import Mapping
+
+import attrs
+from ale_py import ALEInterface, LoggerMode, roms
+
+from arena.contracts import Backend, Emulators, EnvSettings, Game, Setup, View
+from arena.settings import setting
+from arena_atari.emulators import BUTTONS, AtariEmulators, buttons_of
+
+MAX_FRAMES = 108_000  # Half an hour.
+_TWO_PLAYERS_ONLY = {"combat", "joust", "maze_craze", "warlords"}
+_ROMS = {
+    rom.title().replace("_", ""): rom
+    for rom in roms.get_all_rom_ids()
+    if rom not in _TWO_PLAYERS_ONLY
+}
+
+
+@attrs.frozen(kw_only=True)
+class AtariSettings(EnvSettings):
+    noops: int = setting(
+        30,
+        "A game starts after up to this many idle frames.",
+        low=0,
+        high=10_000,
+        open_to=("resume", "eval"),
+    )
+
+
+class Atari(Backend):
+    Settings = AtariSettings
+
+    def games(self) -> Mapping[str, str | None]:
+        return dict.fromkeys(_ROMS)
+
+    def describe(self, name: str) -> Game:
+        return Game(
+            name=name,
+            buttons=BUTTONS,
+            combos=tuple(map(buttons_of, _console(name).getMinimalActionSet())),
+            variables=("lives",),
+            shapers=("clip",),
+            defaults={"skip": 4, "sticky": 0.25},
+            max_frames=MAX_FRAMES,
+        )
+
+    def open(self, setup: Setup, view: View, count: int, threads: int) -> Emulators:
+        height, width = view.size or _console(setup.game.name).getScreenDims()
+        view = attrs.evolve(view, size=(height, width))
+        return AtariEmulators(_ROMS[setup.game.name], setup, view, count, threads)
+
+
+@functools.lru_cache(maxsize=1)
+def _console(name: str) -> ALEInterface:
+    """A console with the game loaded, to ask about it."""
+    ALEInterface.setLoggerMode(LoggerMode.Error)
+    console = ALEInterface()
+    console.loadROM(str(roms.get_rom_path(_ROMS[name])))
+    return console

@@ -1,0 +1,11 @@
+"""Agents that don't learn, to measure others against."""
+
+from arena.hooks import Component, hookimpl
+
+
+@hookimpl
+def arena_agents() -> list[Component]:
+    return [
+        Component("random", "Picks each action at random.", "arena_baselines.blind:Random"),
+        Component("idle", "Presses nothing.", "arena_baselines.blind:Idle"),
+    ]
