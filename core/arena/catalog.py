@@ -33,13 +33,17 @@ def installed(kind: str | None = None, prefix: str | None = None) -> Listing:
 
 def info(name: str) -> dict[str, Any]:
     """A component's settings and presets, or a game's levels, actions and variables."""
-    from arena import descriptions  # It needs numpy, which listing does without.
+    # These need numpy, which listing does without.
+    from arena import descriptions
+    from arena.games.ids import games_meant
 
     kinds = {
         entry.component.name: kind for kind in reversed(KINDS) for entry in registry().entries(kind)
     }
     if ":" in name or "/" in name:
         return descriptions.of_game(name)
+    if name.casefold() not in map(str.casefold, kinds) and games_meant(name):
+        return descriptions.of_game(name)  # To be refused with the right id.
     advice = f"A game's id is backend:Game. To add arena's own plugins, {INSTALL_STEP}."
     name = choose("name", name, kinds, advice)
     return descriptions.of_component(kinds[name], name)

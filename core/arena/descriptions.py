@@ -31,7 +31,7 @@ def of_game(env: str) -> dict[str, Any]:
 def of_component(kind: str, name: str) -> dict[str, Any]:
     entry, cls = registry().find(kind, name), registry().load(kind, name)
     section = {"agents": "agent", "envs": "env", "reducers": "actions"}.get(kind, name)
-    about = {
+    about: dict[str, Any] = {
         "name": name,
         "kind": KINDS[kind],
         "summary": entry.component.summary,

@@ -66,7 +66,9 @@ def curve(scores: Sequence[float], width: int) -> list[str]:
     margin = max(map(len, labels))
     columns = max(1, min(len(scores), width - margin - 2))
     shown = [scores[(column + 1) * len(scores) // columns - 1] for column in range(columns)]
-    eighths = [1 + round((each - low) / (high - low or 1) * (8 * CURVE_HEIGHT - 1)) for each in shown]
+    eighths = [
+        1 + round((each - low) / (high - low or 1) * (8 * CURVE_HEIGHT - 1)) for each in shown
+    ]
     return [
         f"{label:>{margin}} │" + "".join(_BLOCKS[min(8, max(0, bar - 8 * row))] for bar in eighths)
         for label, row in zip(labels, reversed(range(CURVE_HEIGHT)), strict=True)

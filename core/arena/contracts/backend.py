@@ -88,8 +88,11 @@ class Emulators(Protocol):
     The arrays that it returns are the caller's to keep.
     """
 
-    frame_space: gymnasium.spaces.Box
-    action_space: gymnasium.Space[Any]
+    @property
+    def frame_space(self) -> "gymnasium.spaces.Box[Any]": ...
+
+    @property
+    def action_space(self) -> gymnasium.Space[Any]: ...
 
     def reset(
         self, games: Array, seeds: Array | None, levels: Sequence[str]

@@ -29,4 +29,4 @@ def fit(pictures: Array, view: View) -> Array:
 def _areas(new: int, old: int) -> Array:
     """The share of each new pixel, in rows, that each old pixel covers."""
     edges = np.linspace(0, old, new + 1)[:, None] - np.arange(old)
-    return (np.diff(edges.clip(0, 1), axis=0) * new / old).astype(np.float32)
+    return np.asarray(np.diff(edges.clip(0, 1), axis=0) * new / old, np.float32)

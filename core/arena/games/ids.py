@@ -51,12 +51,17 @@ def locate(env: str) -> Located:
     return Located(id, backend(prefix), game, levels)
 
 
-def _suggest(text: str) -> str:
+def games_meant(text: str) -> list[str]:
+    """The ids, on any backend, of a game that `text` names in some other way."""
     meant = []
     for entry in registry().entries("envs"):
         with contextlib.suppress(UsageError):  # An unusable backend has nothing to suggest.
             meant += _respell(text, entry.component.name)
-    if meant:
+    return meant
+
+
+def _suggest(text: str) -> str:
+    if meant := games_meant(text):
         return f"Did you mean {' or '.join(meant)}?"
     return f"`arena list envs` shows the backends. To add arena's own, {INSTALL_STEP}."
 

@@ -31,7 +31,7 @@ class SerialEmulators:
     def reset(
         self, games: Array, seeds: Array | None, levels: Sequence[str]
     ) -> tuple[Array, Variables]:
-        for slot in np.flatnonzero(games):
+        for slot in np.flatnonzero(games).tolist():
             self._raw[slot], self._infos[slot] = self._envs[slot].reset(
                 seed=None if seeds is None else int(seeds[slot]),
                 options={"level": levels[slot]} if levels[slot] else None,

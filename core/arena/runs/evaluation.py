@@ -61,7 +61,9 @@ def evaluate(
     folder.require_run()
     manifest, weights = folder.checkpoints.policy()
     config = folder.config(device)
-    request = build(_Request, "", {"episodes": episodes, "seed": config.seed if seed is None else seed})
+    request = build(
+        _Request, "", {"episodes": episodes, "seed": config.seed if seed is None else seed}
+    )
     if env is not None:
         config = attrs.evolve(config, task=config.task.moved_to(env))
     config = config.changed(Layer.of_flags(settings).sections, "eval")

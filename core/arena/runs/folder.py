@@ -82,13 +82,15 @@ class RunFolder:
         write_whole(self.config_path, config.to_toml().encode())
 
     def save_versions(self) -> None:
-        """Record the packages in use: arena's, its plugins' and what each of them requires."""
-        plugins = [point.dist for point in metadata.entry_points(group="arena") if point.dist]
+        """Record the packages in use: the plugins, and all that they require."""
+        names = [point.dist.name for point in metadata.entry_points(group="arena") if point.dist]
         versions = {"python": platform.python_version()}
-        for package in (metadata.distribution("arena-rl-core"), *plugins):
-            needs = (re.split(r"[^\w.-]", line)[0] for line in package.requires or ())
-            for name in (package.name, *needs):
-                with contextlib.suppress(metadata.PackageNotFoundError):  # An unused extra.
-                    versions[name] = versions.get(name) or metadata.version(name)
+        while names:
+            with contextlib.suppress(metadata.PackageNotFoundError):  # Another platform's.
+                if (name := names.pop()) not in versions:
+                    package = metadata.distribution(name)
+                    versions[name] = package.version
+                    needs = (line for line in package.requires or () if "extra ==" not in line)
+                    names += [re.split(r"[^\w.-]", line)[0] for line in needs]
         text = json.dumps(versions, indent=1, sort_keys=True)
         write_whole(self.path / "versions.json", text.encode())

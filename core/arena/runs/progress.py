@@ -1,5 +1,6 @@
 """What a run has done so far, and how it reports that."""
 
+import math
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -11,11 +12,16 @@ WINDOW = 20
 
 @attrs.define
 class Tally:
-    steps: int = 0
-    episodes: int = 0
-    seconds: float = 0.0
-    recent: list[float] = attrs.field(factory=list)
+    steps: int
+    episodes: int
+    seconds: float
+    recent: list[float]
     """The latest scores of the agent's own policy."""
+
+    def __attrs_post_init__(self) -> None:
+        counts = (self.steps, self.episodes, self.seconds)
+        if min(counts) < 0 or not all(map(math.isfinite, (*counts, *self.recent))):
+            raise ValueError("its counters are out of range")
 
     @property
     def score(self) -> float | None:

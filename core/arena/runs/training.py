@@ -60,7 +60,8 @@ def run(
     resolved = Config.resolve(Layer() if config is None else Layer.read(Path(config)), flags)
     folder = RunFolder(RunFolder.unused_path(resolved) if out is None else Path(out))
 
-    with contextlib.closing(RunContext(resolved, folder.checkpoints.store, Tally())) as context:
+    tally = Tally(steps=0, episodes=0, seconds=0, recent=[])
+    with contextlib.closing(RunContext(resolved, folder.checkpoints.store, tally)) as context:
         # The agent may still refuse the request, so the folder is made after it.
         learner = resolved.agent_class(resolved.agent_settings, context)
         with folder.locked():

@@ -1,0 +1,133 @@
+"""DQN: act, learn while the games run, store."""
+
+from collections.abc import Generator, Mapping
+from typing import Any
+
+import torch
+
+from arena.contracts import Agent, Arrays, Context, Metrics, Policy, Snapshot, Spaces, View
+from arena.errors import UsageError
+from arena_dqn.archive import Archive
+from arena_dqn.exploration import Explorer, falling_epsilon
+from arena_dqn.learner import Learner
+from arena_dqn.network import QNetwork, count_actions, training_bytes
+from arena_dqn.policy import Greedy, QPolicy
+from arena_dqn.replay import Replay
+from arena_dqn.settings import ON_CPU, ON_CUDA, PRESETS, Settings
+from arena_torch import devices
+from arena_torch.arrays import restore, to_arrays
+
+
+class DQN(Agent):
+    Settings = Settings
+    presets = PRESETS
+    default_steps = 1_000_000
+
+    def __init__(self, settings: Any, context: Context) -> None:
+        super().__init__(settings, context)
+        spaces, device, seed = context.spaces, context.device, context.seed
+        self.explorer = Explorer(count_actions(spaces), settings.max_hold, seed)
+        _require_room(settings, context)
+        self.replay = Replay(settings.replay, context.count, spaces.observation.shape, device)
+        self.archive = Archive(self.replay, context.store)
+        self.learner = Learner(
+            settings, QNetwork(settings, spaces, seed), self.replay, seed, device
+        )
+        self.player = self.learner.target if settings.play_target else self.learner.online
+        self.unlearnt = 0
+        """Steps that no update has been made for yet."""
+
+    def train(self) -> Generator[Metrics, None, None]:
+        settings, context = self.settings, self.context
+        learner_threads, emulator_threads = devices.divide_cores(context.device, context.cores)
+        games = context.open(threads=emulator_threads)
+        observations = games.reset()
+        self.replay.start(observations)
+        with devices.tuned(context.device, learner_threads):
+            greedy = Greedy(self.player, observations.shape, context.device)
+            while True:
+                actions = self.explorer.choose(greedy(observations), self.epsilon)
+                games.send(actions)
+                if context.steps >= settings.learning_starts:
+                    due, self.unlearnt = divmod(self.unlearnt + games.count, settings.update_every)
+                    for _ in range(due):
+                        self.learner.update()
+                step = games.recv()
+                self.replay.add(actions, step, step.life_lost & settings.life_ends_return)
+                observations = step.observations
+
+                loss, value = self.learner.averages.tolist()
+                yield {
+                    "epsilon": self.epsilon,
+                    "loss": loss,
+                    "value": value,
+                    "updates": self.learner.updates,
+                    "replay": len(self.replay),
+                }
+
+    @property
+    def epsilon(self) -> float:
+        settings = self.settings
+        return falling_epsilon(self.context.steps, settings.epsilon, settings.epsilon_steps)
+
+    def save(self) -> Snapshot:
+        replay = self.archive.save()
+        sampler = {"sampler": self.learner.generator.get_state()}
+        return Snapshot(
+            weights=to_arrays(self.player.state_dict()),
+            arrays=to_arrays(self.learner.tensors() | sampler),
+            values={
+                "updates": self.learner.updates,
+                "unlearnt": self.unlearnt,
+                "explorer": self.explorer.random.bit_generator.state,
+                "replay": replay,
+            },
+            chunks=tuple(replay["chunks"]),
+        )
+
+    def load(self, snapshot: Snapshot) -> None:
+        restore(self.learner.tensors(), snapshot.arrays)
+        self.learner.updates = int(snapshot.values["updates"])
+        self.unlearnt = int(snapshot.values["unlearnt"])
+        self.explorer.random.bit_generator.state = snapshot.values["explorer"]
+        self.archive.load(snapshot.values["replay"])
+        sampler, saved = self.learner.generator, torch.tensor(snapshot.arrays["sampler"])
+        if saved.shape == sampler.get_state().shape:
+            sampler.set_state(saved)
+        else:  # A CPU's generator and a GPU's are different algorithms.
+            sampler.manual_seed(self.context.seed + self.context.steps)
+
+    @classmethod
+    def pick_device(cls, requested: str) -> str:
+        return devices.pick_device(requested)
+
+    @classmethod
+    def defaults(cls, device: str, cores: int) -> Mapping[str, Any]:
+        return ON_CPU if device == "cpu" else ON_CUDA
+
+    @classmethod
+    def view(cls, settings: Any) -> View:
+        return View((settings.frame, settings.frame), settings.colour, settings.stack)
+
+    @classmethod
+    def policy(
+        cls, settings: Any, spaces: Spaces, weights: Arrays, *, seed: int, device: str
+    ) -> Policy:
+        network = QNetwork(settings, spaces, seed)
+        restore(network.state_dict(), weights)
+        explorer = Explorer(count_actions(spaces), max_hold=1, seed=seed)
+        return QPolicy(network, explorer, settings.eval_epsilon, device)
+
+
+def _require_room(settings: Settings, context: Context) -> None:
+    shape, device = context.spaces.observation.shape, context.device
+    if settings.replay < (least := context.count * (settings.stack + 1)):
+        raise UsageError(
+            f"agent.replay must be at least {least:,} for {context.count} games in parallel."
+        )
+    training = training_bytes(settings, shape)
+    remedy = "agent.batch, agent.units or agent.frame"
+    devices.require_memory(device, training, "Learning", remedy)
+    total = training + Replay.size_in_bytes(settings.replay, shape)
+    what = f"A replay of {settings.replay:,} steps"
+    devices.require_memory(device, total, what, "agent.replay")

@@ -1,0 +1,1 @@
+"""What the PyTorch agents share: devices, encoders, returns and optimisers."""

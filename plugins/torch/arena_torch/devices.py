@@ -1,0 +1,51 @@
+"""Which device to learn on, and how to share the cores with the emulators."""
+
+import contextlib
+import re
+from collections.abc import Iterator
+
+import torch
+
+from arena import machine
+from arena.errors import UsageError
+
+# Past this, more threads slow down the small batches of reinforcement learning.
+_MAX_LEARNER_THREADS = 4
+
+
+def pick_device(requested: str) -> str:
+    if requested == "auto":
+        return "cuda" if torch.cuda.is_available() else "cpu"
+    if not (match := re.fullmatch(r"cpu|cuda(?::(\d+))?", requested)):
+        raise UsageError(f"Unknown device {requested!r}. Choose from auto, cpu, cuda, cuda:N.")
+    if requested != "cpu" and int(match[1] or 0) >= (found := torch.cuda.device_count()):
+        raise UsageError(
+            f"There is no device {requested}: PyTorch {torch.__version__} finds {found} CUDA "
+            "devices. Use --device cpu."
+        )
+    return requested
+
+
+def divide_cores(device: str, cores: int) -> tuple[int, int]:
+    """Threads for the learner and for the emulators, which run at the same time."""
+    learner = min(max(1, cores // 2), _MAX_LEARNER_THREADS) if device == "cpu" else 1
+    return learner, max(1, cores - learner)
+
+
+def require_memory(device: str, size: int, what: str, remedy: str) -> None:
+    free = None if device == "cpu" else torch.cuda.mem_get_info(device)[0]
+    machine.require_memory(size, what, remedy, free)
+
+
+@contextlib.contextmanager
+def tuned(device: str, threads: int) -> Iterator[None]:
+    """Set torch's process-wide switches for speed, and hand them back afterwards."""
+    with contextlib.ExitStack() as undo:
+        undo.callback(torch.set_num_threads, torch.get_num_threads())
+        torch.set_num_threads(threads)
+        # An optimiser's averages decay into denormals, on which a CPU is many times slower.
+        undo.callback(torch.set_flush_denormal, False)
+        torch.set_flush_denormal(True)
+        if device != "cpu":
+            undo.enter_context(torch.cuda.device(device))
+        yield
