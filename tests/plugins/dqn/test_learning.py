@@ -1,0 +1,118 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from gymnasium.spaces import Box, Discrete
+
+import arena
+from arena.contracts import Spaces
+from arena.runs.config import Config, Layer
+from arena_dqn.exploration import Explorer, falling_epsilon
+from arena_dqn.learner import q_loss
+from arena_dqn.network import QNetwork
+from arena_dqn.replay import Sample
+from support import TINY_DQN, manifest, rows
+
+
+def test_the_defaults_solve_a_tiny_pixel_game(device):
+    settings = {"agent.epsilon_steps": 4000, "agent.learning_starts": 500}
+    arena.run("dqn", "toy:Catch", steps=12_000, settings=settings, out="run", device=device)
+    assert arena.evaluate("run", episodes=200, device="cpu").mean > 0.95  # Random play gets -0.6.
+
+
+@pytest.mark.parametrize("preset", ["nature", "dueling"])
+def test_a_presets_rules_solve_it_too(device, preset):
+    quicker = {"agent.epsilon_steps": 3000, "agent.target_every": 50, "agent.learning_rate": 2e-3}
+    settings = TINY_DQN | quicker | {"agent.eval_epsilon": 0}
+    arena.run(
+        "dqn", "toy:Catch", preset=preset, steps=10_000, settings=settings, out="run", device=device
+    )
+    assert arena.evaluate("run", episodes=200).mean > 0.9
+
+
+@pytest.mark.parametrize(("env", "value"), [("toy:Plain", 1 / (1 - 0.5)), ("toy:Cliff", 1)])
+def test_values_go_on_past_a_time_limit_but_not_past_game_over(device, env, value):
+    settings = TINY_DQN | {"agent.gamma": 0.5, "env.max_steps": 1, "agent.learning_rate": 0.01}
+    arena.run("dqn", env, steps=16_000, settings=settings, out="run", device=device)
+    assert float(rows(Path("run"), "metrics")[-1]["value"]) == pytest.approx(value, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("double", "gap", "loss"),
+    [
+        (False, 0, (1 + 6 / 2 - 1) - 0.5),
+        (True, 0, (1 + 1 / 2 - 1) ** 2 / 2),
+        (False, 0.5, (1 + 6 / 2 - (3 - 1) / 2 - 1) - 0.5),
+    ],
+)
+def test_the_loss_on_paper(double, gap, loss):
+    def online(state):
+        return torch.tensor([{"now": [3.0, 1.0], "next": [9.0, 0.0]}[state]] * 2)
+
+    def target(state):
+        return torch.tensor([{"next": [1.0, 6.0]}[state]] * 2)
+
+    both = torch.ones(2)
+    sample = Sample("now", both.long(), both, both / 2, "next", weights=torch.tensor([1.0, 0.0]))
+    found, best = q_loss(online, target, sample, double=double, action_gap=gap)
+    assert (found.item(), best.item()) == (loss / 2, 3)
+
+
+def test_the_nature_preset_has_the_papers_network():
+    flags = Layer.of_flags(None, agent="dqn", env="toy:Catch", preset="nature")
+    config = Config.resolve(Layer(), flags)
+    view = config.agent_class.view(config.agent_settings)
+    assert (view.size, view.stack, view.colour) == ((84, 84), 4, False)
+    spaces = Spaces(Box(0, 255, (4, 84, 84), np.uint8), Discrete(6), ())
+    weights = QNetwork(config.agent_settings, spaces, 0).parameters()
+    assert [tuple(each.shape) for each in weights if each.ndim > 1] == [
+        *[(32, 4, 8, 8), (64, 32, 4, 4), (64, 64, 3, 3)],
+        *[(512, 3136), (6, 512)],
+    ]
+
+
+@pytest.mark.parametrize("preset", ["nature", "double", "dueling"])
+def test_a_preset_learns_on_the_emulator_and_resumes(device, preset):
+    settings = {"agent.replay": 500, "agent.learning_starts": 20, "env.count": 2}
+    arena.run(
+        "dqn", "atari:Pong", preset=preset, settings=settings, steps=40, out="run", device=device
+    )
+    arena.resume("run", steps=60, device="cpu")
+    assert manifest(Path("run"))["values"]["updates"] == 10
+
+
+def test_colour_frames_work():
+    result = arena.run("dqn", "toy:Catch", steps=320, settings=TINY_DQN | {"agent.colour": True})
+    assert manifest(result.run)["spaces"]["observations"] == "(4, 12, 12, 3) of uint8"
+    assert arena.resume(result.run, steps=640).steps == 640
+
+
+def test_the_same_seed_gives_the_same_weights_whenever_it_saves():
+    def checksum(**options):
+        settings = TINY_DQN | {"env.count": 2}
+        result = arena.run(
+            "dqn", "atari:Pong", settings=settings, steps=600, device="cpu", **options
+        )
+        return manifest(result.run)["state"]["crc32"]
+
+    assert checksum(seed=1) == checksum(seed=1, checkpoint_seconds=0) != checksum(seed=2)
+
+
+def test_divergence_ends_the_run_with_its_cause():
+    with pytest.raises(arena.ArenaError, match="NaN or infinite"):
+        arena.run("dqn", "toy:Catch", settings=TINY_DQN | {"agent.learning_rate": 1e30})
+
+
+def test_epsilon_falls_in_a_line():
+    found = [falling_epsilon(step, final=0.2, steps=100) for step in (0, 50, 100, 999)]
+    assert found == pytest.approx([1, 0.6, 0.2, 0.2])
+
+
+@pytest.mark.parametrize(("max_hold", "repeats"), [(1, 0), (100, 0.73)])
+def test_epsilon_is_the_share_of_random_steps_however_long_they_last(max_hold, repeats):
+    explorer = Explorer(actions=10_000, max_hold=max_hold, seed=0)
+    actions = np.array([explorer.choose(np.full(100, -1), epsilon=0.1) for _ in range(5000)])
+    random = actions >= 0
+    assert random.mean() == pytest.approx(0.1, abs=0.007)
+    assert (actions[1:] == actions[:-1])[random[1:]].mean() == pytest.approx(repeats, abs=0.03)

@@ -1,0 +1,22 @@
+import pytest
+import torch
+
+from arena_torch.graphs import WARM_UP_CALLS, Graphed
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+def test_a_graph_runs_once_for_each_call_with_fresh_random_numbers():
+    generator = torch.Generator("cuda").manual_seed(0)
+    count, draw = torch.zeros((), device="cuda"), torch.zeros((), device="cuda")
+    python_calls, draws = [], set()
+
+    def function():
+        python_calls.append(None)
+        count.add_(1)
+        draw.copy_(torch.rand((), generator=generator, device="cuda"))
+
+    graphed = Graphed(function, "cuda", generator)
+    for _ in range(10):
+        graphed()
+        draws.add(draw.item())
+    assert (count.item(), len(draws), len(python_calls)) == (10, 10, WARM_UP_CALLS + 1)
