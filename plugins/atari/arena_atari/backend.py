@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import attrs
 from ale_py import ALEInterface, LoggerMode, roms
@@ -40,7 +41,7 @@ class Atari(Backend):
         return Game(
             name=name,
             buttons=BUTTONS,
-            combos=tuple(map(buttons_of, _console(name).getMinimalActionSet())),
+            combos=_inspect(name).combos,
             variables=("lives",),
             shapers=("clip",),
             defaults={"skip": 4, "sticky": 0.25},
@@ -48,15 +49,19 @@ class Atari(Backend):
         )
 
     def open(self, setup: Setup, view: View, count: int, threads: int) -> Emulators:
-        height, width = view.size or _console(setup.game.name).getScreenDims()
-        view = attrs.evolve(view, size=(height, width))
+        view = attrs.evolve(view, size=view.size or _inspect(setup.game.name).screen)
         return AtariEmulators(_ROMS[setup.game.name], setup, view, count, threads)
 
 
-@functools.lru_cache(maxsize=1)
-def _console(name: str) -> ALEInterface:
-    """A console with the game loaded, to ask about it."""
+class _Cartridge(NamedTuple):
+    combos: tuple[tuple[str, ...], ...]
+    screen: tuple[int, int]
+
+
+@functools.cache
+def _inspect(name: str) -> _Cartridge:
     ALEInterface.setLoggerMode(LoggerMode.Error)
     console = ALEInterface()
     console.loadROM(str(roms.get_rom_path(_ROMS[name])))
-    return console
+    height, width = console.getScreenDims()
+    return _Cartridge(tuple(map(buttons_of, console.getMinimalActionSet())), (height, width))

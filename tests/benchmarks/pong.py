@@ -1,0 +1,61 @@
+"""Time to +18 on Pong without sticky actions, beside rl_games' PPO.
+
+    python tests/benchmarks/pong.py SCRATCH_FOLDER
+
+The peer is installed from PyPI into an environment of its own in that folder.
+"""
+
+import argparse
+import statistics
+import subprocess
+import sys
+from pathlib import Path
+
+from measure import train_and_evaluate
+
+HERE = Path(__file__).parent
+PEER_NEEDS = ["torch", "envpool==1.2.5", "tensorboard", "tensorboardX", "psutil", "PyYAML"]
+PEER_STEPS = 852_000
+"""What rl_games needed to reach +18 in one whole run on a GPU. `--whole` measures it again."""
+
+
+def peer_seconds(folder, device, whole):
+    python = folder / "peer/bin/python"
+    if not python.exists():
+        subprocess.run([sys.executable, "-m", "venv", folder / "peer"], check=True)
+    pip = [python, "-m", "pip", "install", "--quiet", "-c", HERE.parents[1] / "constraints.txt"]
+    subprocess.run([*pip, *PEER_NEEDS], check=True)
+    subprocess.run([*pip, "--no-deps", "rl-games==1.6.5"], check=True)
+    command = [python, HERE / "peer_rl_games.py", device, "250" if whole else "4"]
+    output = subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True)
+    steps, seconds, best_rate = map(float, output.stdout.splitlines()[-1].split())
+    print(f"rl_games: {steps:,.0f} steps in {seconds:.0f} s, {best_rate:.0f} a second at best")
+    return seconds if whole else PEER_STEPS / best_rate
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=lambda text: Path(text).resolve())
+    parser.add_argument("--seeds", type=int, nargs="+", default=[11, 12, 13])
+    parser.add_argument("--device", default="cpu")
+    parser.add_argument("--whole", action="store_true", help="wait for the peer to reach +18")
+    options = parser.parse_args()
+    options.folder.mkdir(parents=True, exist_ok=True)
+
+    budget = ("--set", "env.sticky=0", "--until-score", 18)
+    runs = [
+        train_and_evaluate(
+            options.folder / f"pong-{seed}", "atari:Pong", seed, options.device, *budget
+        )
+        for seed in options.seeds
+    ]
+    ours = statistics.median(
+        run["wall"] if run["stopped"] == "score" else float("inf") for run in runs
+    )
+    theirs = peer_seconds(options.folder, options.device, options.whole)
+    kind = "measured" if options.whole else "projected"
+    print(f"arena {ours:.0f} s (median), rl_games {theirs:.0f} s ({kind}): {theirs / ours:.1f}x")
+
+
+if __name__ == "__main__":
+    main()
