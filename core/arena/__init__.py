@@ -13,18 +13,26 @@ STARTED = time.monotonic()
 if TYPE_CHECKING:
     from arena.catalog import info, installed
     from arena.errors import ArenaError, UsageError
+    from arena.games.batch import GameBatch
+    from arena.games.ids import backend
+    from arena.games.scores import Episode
     from arena.games.single import make
+    from arena.games.task import Task
     from arena.runs.evaluation import Evaluation, evaluate
     from arena.runs.progress import Interrupted, Progress, Result
     from arena.runs.training import resume, run
 
 __all__ = [
     "ArenaError",
+    "Episode",
     "Evaluation",
+    "GameBatch",
     "Interrupted",
     "Progress",
     "Result",
+    "Task",
     "UsageError",
+    "backend",
     "evaluate",
     "info",
     "installed",
@@ -36,6 +44,10 @@ __all__ = [
 _HOMES = {
     "errors": ("ArenaError", "UsageError"),
     "catalog": ("info", "installed"),
+    "games.batch": ("GameBatch",),
+    "games.ids": ("backend",),
+    "games.scores": ("Episode",),
+    "games.task": ("Task",),
     "games.single": ("make",),
     "runs.evaluation": ("Evaluation", "evaluate"),
     "runs.progress": ("Interrupted", "Progress", "Result"),

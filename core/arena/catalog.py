@@ -1,5 +1,6 @@
 """What is installed, as plain data. Listing imports no component."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from arena.errors import choose
@@ -31,19 +32,21 @@ def installed(kind: str | None = None, prefix: str | None = None) -> Listing:
     return {kind: listing[kind]} if kind in listing else {"envs": _games(kind)}
 
 
-def info(name: str) -> dict[str, Any]:
+def info(name: str, *, settings: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """A component's settings and presets, or a game's levels, actions and variables."""
     # These need numpy, which listing does without.
     from arena import descriptions
     from arena.games.ids import games_meant
 
     kinds = {
-        entry.component.name: kind for kind in reversed(KINDS) for entry in registry().entries(kind)
+        entry.component.name: kind
+        for kind in ("reducers", "shapers", "envs", "agents")
+        for entry in registry().entries(kind)
     }
     if ":" in name or "/" in name:
-        return descriptions.of_game(name)
+        return descriptions.of_game(name, settings)
     if name.casefold() not in map(str.casefold, kinds) and games_meant(name):
-        return descriptions.of_game(name)  # To be refused with the right id.
+        return descriptions.of_game(name, settings)  # To be refused with the right id.
     advice = f"A game's id is backend:Game. To add arena's own plugins, {INSTALL_STEP}."
     name = choose("name", name, kinds, advice)
     return descriptions.of_component(kinds[name], name)
@@ -53,5 +56,8 @@ def _games(prefix: str) -> list[dict[str, Any]]:
     from arena.games.ids import backend
 
     prefix = registry().find("envs", prefix.removesuffix(":")).component.name
-    games = backend(prefix).games()
-    return [{"name": f"{prefix}:{name}", "error": games[name]} for name in sorted(games)]
+    source = backend(prefix)
+    return [
+        {"name": f"{prefix}:{name}", "error": source.obstacle(name)}
+        for name in sorted(source.games())
+    ]

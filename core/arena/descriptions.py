@@ -1,31 +1,36 @@
 """What `arena info` says about a game or a component."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from arena import machine, settings
 from arena.contracts import View
-from arena.games.ids import locate
 from arena.games.task import Task
 from arena.registry import KINDS, registry
 
 
-def of_game(env: str) -> dict[str, Any]:
-    task, located = Task.resolve(env, None, None), locate(env)
-    spaces = task.spaces(View())
+def of_game(env: str, given: Mapping[str, Any] | None) -> dict[str, Any]:
+    task = Task.of(env, settings=given)
+    located = task.located
     return {
         "name": task.env,
         "kind": "game",
-        "observation": list(spaces.observation.shape[1:]),
         "levels": list(located.levels if "/" in task.env else located.game.levels),
         "sets": list(located.game.sets),
         "buttons": list(located.game.buttons),
-        "actions": list(spaces.action_names or [str(spaces.action)]),
+        "actions": list(task.action_names or _padless_actions(task)),
         "variables": list(located.game.variables),
         "reducer": task.reducer,
+        "playable": located.obstacle or "yes",
         "shapers": list(task.shapers),
         "max_steps": task.max_steps,
         "settings": settings.describe(task.settings("env"), "env"),
     }
+
+
+def _padless_actions(task: Task) -> tuple[str, ...]:
+    spaces = task.spaces(View())
+    return spaces.action_names or (str(spaces.action),)
 
 
 def of_component(kind: str, name: str) -> dict[str, Any]:

@@ -15,7 +15,7 @@ class Component(NamedTuple):
     name: str
     summary: str
     target: str
-    """The class, as `module:object`. It is imported only when chosen."""
+    """The class or object, as `module:object`. It is imported only when chosen."""
     requires: tuple[str, ...] = ()
     """Top-level modules that the target needs, so that `arena list` can say which is missing."""
 
@@ -39,4 +39,14 @@ class Hooks:
     @hookspec
     def arena_reducers(self) -> Iterable[Component]:
         """Action reducers: subclasses of `arena.contracts.Reducer`."""
+        raise NotImplementedError
+
+    @hookspec
+    def arena_games(self) -> Iterable[Component]:
+        """Games for another plugin's backend, named `backend:Game`. It says what a target is."""
+        raise NotImplementedError
+
+    @hookspec
+    def arena_commands(self) -> Iterable[Component]:
+        """Subcommands of `arena`: click commands, made with the help of `arena.command`."""
         raise NotImplementedError

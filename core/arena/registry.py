@@ -12,7 +12,14 @@ import pluggy
 from arena.errors import UsageError, choose
 from arena.hooks import Component, Hooks
 
-KINDS = {"agents": "agent", "envs": "backend", "shapers": "shaper", "reducers": "reducer"}
+KINDS = {
+    "agents": "agent",
+    "envs": "backend",
+    "shapers": "shaper",
+    "reducers": "reducer",
+    "games": "game",
+    "commands": "command",
+}
 """Each hook's suffix, and what one of its components is called."""
 
 INSTALL_STEP = "run `pip install .` in arena's checkout, as its README says"
@@ -94,15 +101,22 @@ def _call_hooks(plugin: object) -> dict[str, list[Component]]:
     manager.register(plugin)
     manager.check_pending()
     return {
-        kind: [_checked(each) for got in getattr(manager.hook, f"arena_{kind}")() for each in got]
+        kind: [
+            _checked(kind, each) for got in getattr(manager.hook, f"arena_{kind}")() for each in got
+        ]
         for kind in KINDS
     }
 
 
-def _checked(component: object) -> Component:
+def _checked(kind: str, component: object) -> Component:
     if not isinstance(component, Component):
         raise TypeError(f"a hook must return a list of arena.hooks.Component, got {component!r}")
-    if not re.fullmatch(r"[A-Za-z0-9][\w-]*", component.name):
+    words = component.name.split(":")
+    if len(words) != (2 if kind == "games" else 1):
+        raise ValueError(
+            f"a game is named backend:Game, and nothing else is; got {component.name!r}"
+        )
+    if not all(re.fullmatch(r"[A-Za-z0-9][\w-]*", word) for word in words):
         raise ValueError(f"the name {component.name!r} may hold only letters, digits, - and _")
     if component.name.casefold() in _RESERVED:
         raise ValueError(f"the name {component.name!r} is reserved")

@@ -13,7 +13,7 @@ RUN = "run --agent random --env toy:Count"
 
 def test_list_names_every_kind_and_its_package(cli):
     listing = cli("list --json")
-    assert set(listing) == {"agents", "envs", "shapers", "reducers", "plugins"}
+    assert set(listing) == {"agents", "envs", "shapers", "reducers", "games", "commands", "plugins"}
     dqn = next(row for row in listing["agents"] if row["name"] == "dqn")
     assert (dqn["package"], dqn["error"]) == ("arena-rl-dqn", None)
     assert cli("list Shapers --json") == {"shapers": listing["shapers"]}
@@ -49,7 +49,10 @@ def test_info_describes_games_and_components(cli):
         ("run --agent random --env toy:Locked", "ROM is missing"),
         ("run --agent random --env atari:Pong/One", "level of atari:Pong"),
         ("run --agent random --env atari:Pong --actions pick --set actions.combos=FIRES", "FIRE"),
-        ("run --agent random --env atari:Pong --actions pick --set actions.combos=UP+DOWN", "UP+"),
+        (
+            "run --agent random --env atari:Skiing --actions pick --set actions.combos=UP+FIRE",
+            "UP+",
+        ),
         ("run --agent random --env atari:Pong --reward clock", "time, which atari:Pong"),
         ("run --agent dqn --env toy:Lottery", "dqn needs actions"),
         ("run --agent dqn --env toy:Catch --preset natur", "Did you mean nature?"),

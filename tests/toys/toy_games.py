@@ -92,6 +92,7 @@ GAMES = {
         Game(
             name="Count",
             variables=("time", "lives"),
+            has_winner=True,
             levels=("A", "B", "C"),
             sets={"train": ("A", "B")},
             default_level="train",
@@ -100,13 +101,17 @@ GAMES = {
     ),
     "Cliff": (Game(name="Cliff"), lambda: Still(ends=True)),
     "Plain": (Game(name="Plain"), lambda: Still(ends=False)),
+    "Locked": (Game(name="Locked"), None),
     "Lottery": (Game(name="Lottery"), Lottery),
 }
 
 
 class Toys(Backend):
     def games(self):
-        return dict.fromkeys(GAMES) | {"Locked": "its ROM is missing"}
+        return GAMES
+
+    def obstacle(self, name):
+        return "its ROM is missing" if name == "Locked" else None
 
     def describe(self, name):
         return GAMES[name][0]

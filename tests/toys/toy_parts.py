@@ -78,5 +78,5 @@ class Pick(Reducer):
     class Settings:
         combos: tuple[str, ...] = ("", "FIRE")
 
-    def combos(self, buttons):
+    def combos(self, game):
         return [combo.split("+") if combo else [] for combo in self.settings.combos]

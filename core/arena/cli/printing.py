@@ -1,15 +1,11 @@
 """Each command's result, for people to read."""
 
 import shlex
-from collections.abc import Callable, Iterable
 from typing import Any
 
 import click
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
-Data = dict[str, Any]
+from arena.command import Data, print_table
 
 _STOPS = {
     "steps": "Took all its steps",
@@ -26,26 +22,15 @@ def clock(seconds: float) -> str:
     return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
 
 
-def _table(title: str, rows: Iterable[Iterable[str | Text]]) -> None:
-    table = Table(box=None, show_header=False)
-    table.add_column(style="cyan", no_wrap=True)
-    for row in rows:
-        # As Text, so that brackets in a name or a message are not read as markup.
-        table.add_row(*(Text.assemble(cell, overflow="fold") for cell in row))
-    console = Console()
-    console.print(Text(title, "bold"))
-    console.print(table if table.row_count else " none")
-
-
-def _listing(listing: Data) -> None:
-    for kind, items in listing.items():
-        _table(
+def listing(found: Data) -> None:
+    for kind, items in found.items():
+        print_table(
             kind.capitalize(),
             (
                 (
                     item["name"],
                     item.get("package", ""),
-                    Text(f"Can't be used: {item['error']}", "red")
+                    (f"Can't be used: {item['error']}", "red")
                     if item["error"]
                     else item.get("summary") or item.get("version") or "ready",
                 )
@@ -54,17 +39,19 @@ def _listing(listing: Data) -> None:
         )
 
 
-def _info(about: Data) -> None:
+def info(about: Data) -> None:
     def text(value: Any, between: str = ",") -> str:
         if isinstance(value, list | tuple):
             return between.join(map(str, value)) or "none"
         return "none" if value is None else str(value)
 
     name, settings, presets = about.pop("name"), about.pop("settings"), about.pop("presets", {})
-    _table(name, ((key, text(value, ", ")) for key, value in about.items()))
-    _table("Settings", ((each["key"], text(each["default"]), each["help"]) for each in settings))
+    print_table(name, ((key, text(value, ", ")) for key, value in about.items()))
+    print_table(
+        "Settings", ((each["key"], text(each["default"]), each["help"]) for each in settings)
+    )
     if presets:
-        _table(
+        print_table(
             "Presets",
             (
                 (preset, " ".join(f"{key}={text(value)}" for key, value in values.items()))
@@ -73,7 +60,7 @@ def _info(about: Data) -> None:
         )
 
 
-def _result(result: Data) -> None:
+def ending(result: Data) -> None:
     score = "no score yet" if result["score"] is None else f"score {result['score']:,.2f}"
     folder = shlex.quote(str(result["run"]))
     click.echo(
@@ -85,7 +72,7 @@ def _result(result: Data) -> None:
         click.echo(f"To train it for longer:     arena resume {folder} --minutes TOTAL")
 
 
-def _evaluation(result: Data) -> None:
+def evaluation(result: Data) -> None:
     scores = result["scores"]
     click.echo(f"{result['env']}: mean score {result['mean']:,.2f} over {len(scores):,} games")
     if result["ci95"]:
@@ -96,12 +83,3 @@ def _evaluation(result: Data) -> None:
         click.echo(f"Won {result['win_rate']:.0%}")
     if result["truncated"]:
         click.echo(f"{result['truncated']:,} met the time limit")
-
-
-PRINTERS: dict[str, Callable[[Data], None]] = {
-    "list": _listing,
-    "info": _info,
-    "run": _result,
-    "resume": _result,
-    "eval": _evaluation,
-}

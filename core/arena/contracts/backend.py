@@ -1,13 +1,15 @@
 """What a source of games provides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
 import attrs
 import gymnasium
 
 from arena.contracts.batch import Array, Variables, View
+from arena.errors import UsageError
 from arena.settings import setting
 
 Combo = tuple[str, ...]
@@ -34,6 +36,9 @@ class EnvSettings:
         low=0,
         open_to=("resume", "eval"),
     )
+    blank: bool = setting(
+        False, "Show the agent nothing, to test that it needs to see.", open_to=("eval",)
+    )
 
 
 @attrs.frozen(kw_only=True)
@@ -43,10 +48,13 @@ class Game:
     name: str
     buttons: tuple[str, ...] = ()
     """The pad's buttons. A game with none takes no reducer."""
+    roles: Mapping[str, str] = attrs.field(factory=dict)
+    """The button for each thing that it does, as in `{"BLOCK": "R"}`. A reducer may name either."""
     combos: tuple[Combo, ...] = ()
     """The actions that it has without a reducer."""
     variables: tuple[str, ...] = ()
     """Named values that each step reports. A fall in `lives` is a lost life."""
+    has_winner: bool = False
     levels: tuple[str, ...] = ()
     sets: Mapping[str, tuple[str, ...]] = attrs.field(factory=dict)
     default_level: str | None = None
@@ -67,6 +75,8 @@ class Setup:
     settings: Any
     combos: tuple[Combo, ...]
     """Action `i` must hold down the buttons `combos[i]`. Empty if the game has no pad."""
+    levels: tuple[str, ...]
+    """Those that a reset may ask for."""
 
 
 @attrs.frozen
@@ -111,9 +121,20 @@ class Backend(ABC):
 
     Settings: ClassVar[type[EnvSettings]] = EnvSettings
 
+    def __init__(self, added: Mapping[str, Callable[[], Any]]) -> None:
+        self.added = added
+        """Games that other plugins register under this prefix, each with its target's loader."""
+
     @abstractmethod
-    def games(self) -> Mapping[str, str | None]:
-        """Each game's name, with what keeps it from being played, such as a missing ROM."""
+    def games(self) -> Iterable[str]: ...
+
+    def obstacle(self, name: str) -> str | None:
+        """What keeps a game from being played, such as a missing ROM, and what would fix it."""
+        return None
+
+    def with_integration(self, name: str, folder: Path) -> "Backend":
+        """A backend on which a folder of the user's defines, or overrides, the game `name`."""
+        raise UsageError(f"{type(self).__name__} games don't take env.integration.")
 
     @abstractmethod
     def describe(self, name: str) -> Game: ...

@@ -5,6 +5,8 @@ from typing import Any, Protocol
 
 import attrs
 import gymnasium
+import numpy as np
+from gymnasium.spaces import Box, Discrete
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -29,9 +31,21 @@ class View:
 class Spaces:
     """What one game shows and takes."""
 
-    observation: gymnasium.spaces.Box
+    observation: Box
     action: gymnasium.Space[Any]
     action_names: tuple[str, ...]
+
+    @property
+    def idle_action(self) -> Any:
+        """The action that presses nothing, or None if there is none."""
+        space, names = self.action, self.action_names
+        if isinstance(space, Box):
+            return np.zeros(space.shape, space.dtype).clip(space.low, space.high)
+        if "NOOP" in names:
+            return names.index("NOOP")
+        if isinstance(space, Discrete) and names[0] == str(space.start):
+            return space.start  # With no pad to go by, the first is the convention.
+        return None
 
 
 @attrs.frozen

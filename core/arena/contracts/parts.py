@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 import attrs
 
+from arena.contracts.backend import Game
 from arena.contracts.batch import Array, Variables
 from arena.settings import NoSettings
 
@@ -28,8 +29,9 @@ class Shaper(ABC):
     """Turns steps into the rewards that an agent learns from. It never affects the score."""
 
     Settings: ClassVar[type[Any]] = NoSettings
-    variables: ClassVar[tuple[str, ...]] = ()
+    variables: tuple[str, ...] = ()
     """The game's variables that `shape` reads."""
+    needs_winner: ClassVar[bool] = False
 
     def __init__(self, settings: Any, count: int) -> None:
         self.settings = settings
@@ -52,5 +54,5 @@ class Reducer(ABC):
         self.settings = settings
 
     @abstractmethod
-    def combos(self, buttons: Sequence[str]) -> Sequence[Sequence[str]]:
-        """The buttons that each action holds down. An empty one presses nothing."""
+    def combos(self, game: Game) -> Sequence[Sequence[str]]:
+        """The buttons, or roles, that each action holds down. An empty one presses nothing."""

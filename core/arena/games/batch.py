@@ -7,7 +7,6 @@ import numpy as np
 
 from arena.contracts import Array, Step, Transition, Variables, View
 from arena.errors import ArenaError
-from arena.games.ids import locate
 from arena.games.scores import Episode, ScoreKeeper
 from arena.games.task import Task
 
@@ -22,10 +21,11 @@ class GameBatch:
         self.count = len(seeds)
         self._seeds = seeds
         self._listener = listener
+        self._visible = not task.sections["env"]["blank"]
         self._max_steps = task.max_steps or np.inf
         self._shapers = task.make_shapers(self.count)
         self._keeper = ScoreKeeper(self.count)
-        self._level_pool = locate(task.env).levels or ("",)
+        self._level_pool = task.located.levels or ("",)
         self._levels = [""] * self.count
         self._games_begun = np.zeros(self.count, np.int64)
         self._variables: Variables = {}
@@ -58,7 +58,9 @@ class GameBatch:
             )
         )
         self._keeper.returns += rewards
-        final = np.concatenate([self._observations[:, 1:], tick.frames[:, None]], axis=1)
+        final = np.concatenate(
+            [self._observations[:, 1:], self._shown(tick.frames)[:, None]], axis=1
+        )
         self._observations = final
 
         ended = tick.terminated | truncated
@@ -83,8 +85,15 @@ class GameBatch:
             variables=tick.variables,
         )
 
+    def unfinished(self) -> list[Episode]:
+        """Each game in progress, as if it were cut short now."""
+        return [self._keeper.episode(slot, level, True) for slot, level in enumerate(self._levels)]
+
     def close(self) -> None:
         self._emulators.close()
+
+    def _shown(self, frames: Array) -> Array:
+        return frames if self._visible else np.zeros_like(frames)
 
     def _shape(self, step: Transition) -> Array:
         for name, shaper in self._shapers.items():
@@ -107,7 +116,7 @@ class GameBatch:
         frames, variables = self._emulators.reset(games, seeds, self._levels)
         # New arrays, because the agent may hold on to the last ones.
         self._observations = self._observations.copy()
-        self._observations[games] = frames[games, None]
+        self._observations[games] = self._shown(frames)[games, None]
         self._variables = {
             name: np.where(games, fresh, self._variables.get(name, fresh))
             for name, fresh in variables.items()

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import re
+from pathlib import Path
 
 import attrs
 
@@ -19,36 +20,45 @@ class Located:
     game: Game
     levels: tuple[str, ...]
     """The levels that the id stands for."""
+    obstacle: str | None
+    """What keeps it from being played, such as a missing ROM."""
 
 
 @functools.cache
 def backend(prefix: str) -> Backend:
-    made: Backend = registry().load("envs", prefix)()
+    """The backend of an id prefix, with the games that other plugins add to it."""
+    name = registry().find("envs", prefix).component.name
+    added = {}
+    for entry in registry().entries("games"):
+        owner, _, game = entry.component.name.partition(":")
+        if owner.casefold() == name.casefold():
+            added[game] = functools.partial(registry().load, "games", entry.component.name)
+    made: Backend = registry().load("envs", name)(added)
     return made
 
 
-@functools.cache
-def locate(env: str) -> Located:
+def locate(env: str, integration: str = "") -> Located:
+    """Find a game. `integration` is a folder of the user's that defines or overrides it."""
     prefix, colon, path = env.strip().partition(":")
     if not colon:
         raise UsageError(f"{env!r} is not a game's id, which is backend:Game. {_suggest(env)}")
     prefix = registry().find("envs", prefix).component.name
-    games = backend(prefix).games()
     name, slash, level = path.partition("/")
-    ids = {f"{prefix}:{each}": each for each in games}
-    if name.casefold() not in map(str.casefold, games) and (meant := _respell(path, prefix)):
+    source = backend(prefix)
+    if integration:
+        source = source.with_integration(name, Path(integration).expanduser())
+    ids = {f"{prefix}:{each}": each for each in source.games()}
+    if name.casefold() not in map(str.casefold, ids.values()) and (meant := _respell(path, prefix)):
         raise UsageError(f"Unknown game {env!r}. Did you mean {' or '.join(meant)}?")
     name = ids[choose("game", f"{prefix}:{name}", ids, f"See `arena list envs {prefix}`.")]
-    if games[name]:
-        raise UsageError(f"{prefix}:{name} can't be played: {games[name]}")
 
-    game = backend(prefix).describe(name)
+    game = source.describe(name)
     id, chosen = f"{prefix}:{name}", game.default_level
     if slash:
         chosen = choose(f"level of {id}", level, (*game.levels, *game.sets))
         id += f"/{chosen}"
     levels = game.sets.get(chosen, (chosen,)) if chosen else game.levels
-    return Located(id, backend(prefix), game, levels)
+    return Located(id, source, game, levels, source.obstacle(name))
 
 
 def games_meant(text: str) -> list[str]:

@@ -10,9 +10,7 @@ from gymnasium.wrappers import TimeLimit
 from arena.contracts import Array, Variables, View
 from arena.errors import choose
 from arena.games.frames import is_picture
-from arena.games.ids import locate
 from arena.games.task import Task
-from arena.settings import by_section
 
 
 def make(
@@ -26,9 +24,7 @@ def make(
 
     It has the frame skip, sticky actions and time limit that `arena run` would give it.
     """
-    layer = by_section(settings or {})
-    task = Task.resolve(env, actions, (), layer)
-    task.refuse_strays(layer)
+    task = Task.of(env, reward=(), actions=actions, settings=settings)
     game = SingleGame(task, render_mode)
     return TimeLimit(game, task.max_steps) if task.max_steps else game
 
@@ -38,7 +34,7 @@ class SingleGame(gymnasium.Env[Array, Any]):
 
     def __init__(self, task: Task, render_mode: str | None) -> None:
         self._emulators = task.emulators(View(), count=1, threads=1)
-        self._levels = locate(task.env).levels
+        self._levels = task.located.levels
         self._frame: Array | None = None
         self._ended = True
         self.observation_space = self._emulators.frame_space

@@ -1,6 +1,8 @@
 """A task: plain data from which any process can open the same games."""
 
+import collections
 import contextlib
+import functools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,11 +10,11 @@ import attrs
 import numpy as np
 from gymnasium.spaces import Box, Discrete
 
-from arena import settings
 from arena.contracts import Emulators, Setup, Shaper, Spaces, View
 from arena.errors import UsageError, choose
-from arena.games.ids import locate
+from arena.games.ids import Located, locate
 from arena.registry import registry
+from arena.settings import build, by_section, plain
 
 Sections = Mapping[str, Mapping[str, Any]]
 
@@ -26,11 +28,27 @@ class Task:
     """Every setting of the game (`env`), the reducer (`actions`) and each shaper."""
 
     @classmethod
+    def of(
+        cls,
+        env: str,
+        *,
+        reward: Sequence[str] | None = None,
+        actions: str | None = None,
+        settings: Mapping[str, Any] | None = None,
+    ) -> "Task":
+        """The task that these arguments would give `arena run`."""
+        layer = by_section(settings or {})
+        task = cls.resolve(env, actions, [reward] if isinstance(reward, str) else reward, layer)
+        task.refuse_strays(layer)
+        return task
+
+    @classmethod
     def resolve(
         cls, env: str, reducer: str | None, shapers: Sequence[str] | None, *layers: Sections
     ) -> "Task":
         """Check a user's choices and fill in the rest. None takes the game's own default."""
-        located = locate(env)
+        folder = integration_in(*layers)
+        located = locate(env, folder)
         game = located.game
         if reducer := game.reducer if reducer is None else reducer:
             reducer = registry().find("reducers", reducer).component.name
@@ -41,23 +59,27 @@ class Task:
             raise UsageError("--reward none turns shaping off, so it can't join other shapers.")
         names = tuple(registry().find("shapers", name).component.name for name in chain)
 
-        task = cls(located.id, reducer or None, names, {})
+        task = cls(located.id, reducer or None, names, {"env": {"integration": folder}})
         sections = {}
         for section, kind in task.settings_classes().items():
             values = [layer.get(section, {}) for layer in ({"env": game.defaults}, *layers)]
-            sections[section] = settings.plain(settings.build(kind, section, *values))
+            sections[section] = plain(build(kind, section, *values))
         task = attrs.evolve(task, sections=sections)
         task._check_parts()
         return task
 
+    @functools.cached_property
+    def located(self) -> Located:
+        return locate(self.env, integration_in(self.sections))
+
     def moved_to(self, env: str) -> "Task":
         """The same actions and settings on another game, unshaped, for scoring."""
-        known = attrs.fields_dict(locate(env).backend.Settings)
+        known = attrs.fields_dict(locate(env, integration_in(self.sections)).backend.Settings)
         shared = {name: value for name, value in self.sections["env"].items() if name in known}
         return Task.resolve(env, self.reducer, (), {**self.sections, "env": shared})
 
     def settings_classes(self) -> dict[str, type[Any]]:
-        classes: dict[str, type[Any]] = {"env": locate(self.env).backend.Settings}
+        classes: dict[str, type[Any]] = {"env": self.located.backend.Settings}
         if self.reducer:
             classes["actions"] = registry().load("reducers", self.reducer).Settings
         for name in self.shapers:
@@ -65,7 +87,7 @@ class Task:
         return classes
 
     def settings(self, section: str) -> Any:
-        return settings.build(self.settings_classes()[section], section, self.sections[section])
+        return build(self.settings_classes()[section], section, self.sections[section])
 
     def refuse_strays(self, layer: Sections, *also_valid: str) -> None:
         """Refuse settings for a part that the task doesn't have, which would be ignored."""
@@ -80,27 +102,39 @@ class Task:
 
     @property
     def max_steps(self) -> int | None:
-        env, frames = self.sections["env"], locate(self.env).game.max_frames
+        env, frames = self.sections["env"], self.located.game.max_frames
         return env["max_steps"] or (frames // env["skip"] if frames else None)
 
+    @property
+    def action_names(self) -> tuple[str, ...]:
+        """Empty for a game with no pad."""
+        return tuple("+".join(combo) or "NOOP" for combo in self.setup().combos)
+
     def setup(self) -> Setup:
-        game = locate(self.env).game
+        game = self.located.game
         combos = game.combos
         if self.reducer:
             if not game.buttons:
                 raise UsageError(f"The reducer {self.reducer} needs a pad; {self.env} has none.")
             reducer = registry().load("reducers", self.reducer)(self.settings("actions"))
             advice = f"The reducer {self.reducer} presses it."
-            combos = tuple(
-                tuple(choose(f"button of {self.env}", name, game.buttons, advice) for name in combo)
-                for combo in reducer.combos(game.buttons)
-            )
+            buttons = {name: name for name in game.buttons} | dict(game.roles)
+
+            def button(name: str) -> str:
+                return buttons[choose(f"button of {self.env}", name, buttons, advice)]
+
+            combos = tuple(tuple(map(button, combo)) for combo in reducer.combos(game))
+            repeats = collections.Counter(map(frozenset, combos))
+            if twice := next((combo for combo in combos if repeats[frozenset(combo)] > 1), None):
+                raise UsageError(f"The reducer {self.reducer} gives {'+'.join(twice)} twice.")
             if not combos:
                 raise UsageError(f"The reducer {self.reducer} leaves {self.env} no actions.")
-        return Setup(game, self.settings("env"), combos)
+        return Setup(game, self.settings("env"), combos, self.located.levels)
 
     def emulators(self, view: View, count: int, threads: int) -> Emulators:
-        return locate(self.env).backend.open(self.setup(), view, count, min(threads, count))
+        if obstacle := self.located.obstacle:
+            raise UsageError(f"{self.env} can't be played: {obstacle}")
+        return self.located.backend.open(self.setup(), view, count, min(threads, count))
 
     def make_shapers(self, count: int) -> dict[str, Shaper]:
         """The chain, in order, under labels that tell two of one name apart."""
@@ -114,18 +148,27 @@ class Task:
     def spaces(self, view: View) -> Spaces:
         with contextlib.closing(self.emulators(view, 1, 1)) as probe:
             frame, action = probe.frame_space, probe.action_space
-        names = tuple("+".join(combo) or "NOOP" for combo in self.setup().combos)
+        names = self.action_names
         if not names and isinstance(action, Discrete):
             names = tuple(str(action.start + index) for index in range(action.n))
         low, high = (np.stack([bound] * view.stack) for bound in (frame.low, frame.high))
         return Spaces(Box(low, high, dtype=low.dtype.type), action, names)
 
     def _check_parts(self) -> None:
-        variables = self.setup().game.variables
-        for name in self.shapers:
-            needed = registry().load("shapers", name).variables
-            if missing := [each for each in needed if each not in variables]:
+        game = self.setup().game
+        for name, shaper in zip(self.shapers, self.make_shapers(1).values(), strict=True):
+            if missing := [each for each in shaper.variables if each not in game.variables]:
                 raise UsageError(
                     f"The shaper {name} needs the variable {', '.join(missing)}, which {self.env} "
-                    f"doesn't have. It has: {', '.join(variables) or 'none'}."
+                    f"doesn't have. It has: {', '.join(game.variables) or 'none'}."
                 )
+            if shaper.needs_winner and not game.has_winner:
+                raise UsageError(f"The shaper {name} needs a winner, and {self.env} has none.")
+
+
+def integration_in(*layers: Sections) -> str:
+    """The last `env.integration` given. It decides which game there is, so it is read first."""
+    given = [
+        layer["env"]["integration"] for layer in layers if "integration" in layer.get("env", {})
+    ]
+    return str(given[-1]).strip() if given else ""

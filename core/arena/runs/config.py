@@ -1,5 +1,6 @@
 """A run's whole configuration: how it is resolved from layers, and its TOML form."""
 
+import shlex
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,7 +13,7 @@ from arena import machine, settings
 from arena.contracts import Agent
 from arena.errors import UsageError, choose
 from arena.games.ids import locate
-from arena.games.task import Sections, Task
+from arena.games.task import Sections, Task, integration_in
 from arena.registry import registry
 from arena.runs.budget import Budget
 
@@ -101,7 +102,15 @@ class Config:
         if not options.agent or not options.env:
             raise UsageError("Name an agent and a game, with --agent and --env or in --config.")
         name = registry().find("agents", options.agent).component.name
-        locate(options.env)  # A slip of the finger is reported before a slow import.
+        if (wanted := integration_in(file.sections)) and "integration" not in flags.sections.get(
+            "env", {}
+        ):
+            raise UsageError(
+                "An integration's folder can hold code, so it is never taken from a file. "
+                f"If you trust this one, add --set env.integration={shlex.quote(wanted)}"
+            )
+        # A slip of the finger is reported before a slow import.
+        locate(options.env, integration_in(flags.sections))
         agent = _agent_class(name)
         device = agent.pick_device(options.device.casefold())
         preset = options.preset and choose(f"preset of {name}", options.preset, agent.presets)

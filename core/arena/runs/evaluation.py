@@ -60,13 +60,14 @@ def evaluate(
     folder = RunFolder(Path(run))
     folder.require_run()
     manifest, weights = folder.checkpoints.policy()
-    config = folder.config(device)
+    changes = Layer.of_flags(settings).sections
+    config = folder.config(device, changes)
     request = build(
         _Request, "", {"episodes": episodes, "seed": config.seed if seed is None else seed}
     )
     if env is not None:
         config = attrs.evolve(config, task=config.task.moved_to(env))
-    config = config.changed(Layer.of_flags(settings).sections, "eval")
+    config = config.changed(changes, "eval")
 
     agent, task = config.agent_class, config.task
     view = agent.view(config.agent_settings)
@@ -80,7 +81,6 @@ def evaluate(
 
     scores = [game.score for game in games]
     outcomes = [game.outcome for game in games]
-    has_winner = any(outcome is not None for outcome in outcomes)
     return Evaluation(
         env=task.env,
         episodes=len(games),
@@ -88,7 +88,7 @@ def evaluate(
         mean=float(np.mean(scores)),
         ci95=interval(scores),
         truncated=sum(game.truncated for game in games),
-        win_rate=outcomes.count(1) / len(games) if has_winner else None,
+        win_rate=outcomes.count(1) / len(games) if task.located.game.has_winner else None,
     )
 
 

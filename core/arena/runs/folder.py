@@ -10,9 +10,11 @@ from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
+import attrs
 import filelock
 
 from arena.errors import UsageError
+from arena.games.task import Sections
 from arena.runs.checkpoints import Checkpoints
 from arena.runs.config import Config, Layer
 from arena.runs.files import write_whole
@@ -73,10 +75,14 @@ class RunFolder:
                 f"{type(fault).__name__}: {fault}"
             ) from fault
 
-    def config(self, device: str | None) -> Config:
-        """The saved settings, on another device if one is given."""
+    def config(self, device: str | None, changes: Sections) -> Config:
+        """The saved settings, with any new device, and any integration that `changes` names."""
         self.require_run()
-        return Config.resolve(Layer.read(self.config_path), Layer.of_flags(None, device=device))
+        given = {
+            key: value for key, value in changes.get("env", {}).items() if key == "integration"
+        }
+        flags = attrs.evolve(Layer.of_flags(None, device=device), sections={"env": given})
+        return Config.resolve(Layer.read(self.config_path), flags)
 
     def save_config(self, config: Config) -> None:
         write_whole(self.config_path, config.to_toml().encode())

@@ -92,7 +92,7 @@ def resume(
     with folder.locked():
         manifest, snapshot = folder.checkpoints.load()
         tally = manifest.tally
-        config = folder.config(device).changed(flags.sections, "resume")
+        config = folder.config(device, flags.sections).changed(flags.sections, "resume")
         budget = config.budget.extended(flags.top, tally)
         budget = budget.or_steps(tally.steps + config.agent_class.default_steps)
         config = attrs.evolve(config, budget=budget)

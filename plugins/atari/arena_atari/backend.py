@@ -1,7 +1,7 @@
 """What each Atari game declares."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import attrs
@@ -34,8 +34,8 @@ class AtariSettings(EnvSettings):
 class Atari(Backend):
     Settings = AtariSettings
 
-    def games(self) -> Mapping[str, str | None]:
-        return dict.fromkeys(_ROMS)
+    def games(self) -> Iterable[str]:
+        return _ROMS
 
     def describe(self, name: str) -> Game:
         return Game(

@@ -11,10 +11,17 @@ from arena.contracts import Array, Setup, Tick, Variables, View
 from arena.errors import UsageError
 
 BUTTONS = ("UP", "DOWN", "LEFT", "RIGHT", "FIRE")
+_AXES = ({"UP", "DOWN"}, {"LEFT", "RIGHT"})
 
 
 def buttons_of(action: Action) -> tuple[str, ...]:
     return tuple(button for button in BUTTONS if button in action.name)
+
+
+def _possible(combo: Sequence[str]) -> set[str]:
+    """A joystick can't point both ways, so opposite directions cancel."""
+    pressed = set(combo)
+    return pressed.difference(*(axis for axis in _AXES if axis <= pressed))
 
 
 class AtariEmulators:
@@ -41,9 +48,9 @@ class AtariEmulators:
         )
         legal = [set(buttons_of(action)) for action in self._ale.ale.get_action_set()]
         for combo in setup.combos:
-            if set(combo) not in legal:
+            if _possible(combo) not in legal:
                 raise UsageError(f"atari:{setup.game.name} can't press {'+'.join(combo)}.")
-        self._actions = np.array([legal.index(set(combo)) for combo in setup.combos])
+        self._actions = np.array([legal.index(_possible(combo)) for combo in setup.combos])
         self._running = False
         self.frame_space = Box(0, 255, (*view.size, 3) if view.colour else view.size, np.uint8)
         self.action_space = Discrete(len(setup.combos))

@@ -5,7 +5,6 @@ from collections.abc import Generator
 from typing import Any
 
 import numpy as np
-from gymnasium.spaces import Box, Discrete
 
 from arena.contracts import Agent, Array, Arrays, Context, Metrics, Policy, Snapshot, Spaces, View
 from arena.errors import UsageError
@@ -64,16 +63,11 @@ class Random(Blind):
 
 class IdlePolicy(Policy):
     def __init__(self, spaces: Spaces) -> None:
-        space, names = spaces.action, spaces.action_names
-        self._action: Any
-        if isinstance(space, Box):
-            self._action = np.zeros(space.shape, space.dtype).clip(space.low, space.high)
-        elif "NOOP" in names:
-            self._action = names.index("NOOP")
-        elif isinstance(space, Discrete) and names[0] == str(space.start):
-            self._action = space.start  # With no pad to go by, the first is the convention.
-        else:
-            raise UsageError(f"The agent idle needs an action that presses nothing, among {names}.")
+        self._action = spaces.idle_action
+        if self._action is None:
+            raise UsageError(
+                f"The agent idle needs an action that presses nothing, among {spaces.action_names}."
+            )
 
     def act(self, observations: Array) -> Array:
         return np.array([self._action] * len(observations))
