@@ -1,0 +1,12 @@
+"""Action reducers."""
+
+from arena.hooks import Component, hookimpl
+
+
+@hookimpl
+def arena_reducers() -> list[Component]:
+    return [
+        Component("fighter", "Moves, blocks and attacks.", "arena_reducers.tables:Fighter"),
+        Component("full", "Every combination of buttons.", "arena_reducers.tables:Full"),
+        Component("custom", "Your own combinations.", "arena_reducers.tables:Custom"),
+    ]
