@@ -1,0 +1,1 @@
+"""Emulators, one in each worker process, because stable-retro allows no more."""

@@ -1,0 +1,1 @@
+"""The ROMs that a user brings."""
