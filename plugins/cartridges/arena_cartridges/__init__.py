@@ -1,0 +1,12 @@
+"""Our own open games, which run in the real emulators and need no ROM of the user's."""
+
+from pathlib import Path
+
+from arena.hooks import Component, hookimpl
+
+DOJO = Path(__file__).with_name("Dojo")
+
+
+@hookimpl
+def arena_games() -> list[Component]:
+    return [Component("snes:Dojo", "An open fighting game.", "arena_cartridges:DOJO")]
