@@ -2,15 +2,15 @@
 
 PYTHON ?= python3
 BIN := .venv/bin
-SOURCES := core/arena $(wildcard plugins/*/arena_*)
+SOURCES := core/arena $(wildcard plugins/*/arena_*) plugins/cartridges/sources/dojo
 
-.PHONY: run test install
+.PHONY: run test install toolchain cartridges
 
 run: install
 	$(BIN)/arena run --agent dqn --env atari:Pong --set env.sticky=0 --minutes 5
 
 # ALL=1 adds the slow tests.
-test: install
+test: install $(if $(filter 1,$(ALL)),toolchain)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy $(SOURCES)
@@ -18,6 +18,12 @@ test: install
 	$(BIN)/pytest $(if $(filter 1,$(ALL)),,-m "not slow")
 
 install: .venv/installed
+
+cartridges: install toolchain
+	$(BIN)/python plugins/cartridges/sources/dojo/build.py
+
+toolchain:
+	@command -v cl65 >/dev/null || { echo "Building Dojo needs cc65: apt install cc65"; exit 1; }
 
 .venv/installed: pyproject.toml hatch_build.py constraints.txt core/pyproject.toml $(wildcard plugins/*/pyproject.toml)
 	$(PYTHON) -m venv .venv

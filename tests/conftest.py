@@ -25,6 +25,20 @@ def _in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", TOYS, prepend=os.pathsep)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _home(tmp_path_factory):
+    """Never the user's own. It is shared, so that Dojo boots only once."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ARENA_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
+@pytest.fixture
+def empty_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("ARENA_HOME", str(tmp_path / "home é"))
+    return tmp_path / "home é"
+
+
 @pytest.fixture
 def cli():
     """Run a command line in this process, check its exit status, and return what it printed."""

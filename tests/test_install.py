@@ -72,6 +72,8 @@ def test_the_root_installs_everything(way, checkout, bin):
     scored = call(bin / "arena", "eval", "r", "--episodes", 1, "--set", "env.max_steps=9", "--json")
     assert json.loads(scored)["truncated"] == 1
 
+    call(bin / "arena", "run", "--agent", "random", "--env", "snes:Dojo", "--steps", 80)
+
     call(bin / "pip", "uninstall", "--yes", "arena-rl")
     assert not list(bin.parent.glob("lib/*/site-packages/arena*/*.py"))
 
@@ -93,3 +95,8 @@ def test_the_core_and_plugins_install_one_by_one(checkout, bin):
 
     install(bin, plugins / "torch", plugins / "dqn")
     call(*train, "dqn")
+
+    install(bin, *(plugins / name for name in ("reducers", "retro", "snes")))
+    assert "snes:Dojo" not in call(bin / "arena", "list", "envs", "snes")
+    install(bin, plugins / "cartridges", plugins / "devkit")
+    call(bin / "arena", "check", "snes:Dojo", "--seconds", 1)

@@ -80,6 +80,11 @@ def test_sticky_actions_repeat_the_last_one():
     assert np.mean([game.score for game in games]) == pytest.approx(18.75, abs=1.5)
 
 
+def test_blank_frames_show_nothing():
+    steps, _ = play([0] * 5, env="toy:Count/B", blank=True)
+    assert not any(step.observations.any() or step.final_observations.any() for step in steps)
+
+
 def test_a_sets_levels_are_dealt_evenly():
     steps, games = play([0] * 8, env="toy:count", count=3)
     assert sorted(game.level for game in games) == list("AAABBB")
@@ -100,7 +105,9 @@ def test_shrinking_keeps_the_mean_brightness(sizes, colour):
 
 
 @pytest.mark.filterwarnings("ignore:.*different from the unwrapped version")
-@pytest.mark.parametrize("env", ["toy:Catch", "toy:Count", "toy:Lottery", "atari:Breakout"])
+@pytest.mark.parametrize(
+    "env", ["toy:Catch", "toy:Count", "toy:Lottery", "atari:Breakout", "snes:Dojo"]
+)
 def test_make_passes_gymnasiums_checker(env):
     with arena.make(env) as game:
         check_env(game, skip_render_check=True)

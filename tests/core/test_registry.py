@@ -82,4 +82,4 @@ def test_listing_and_help_import_nothing_heavy(words):
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in log.splitlines()}
     assert "click" in imported
-    assert not imported & {"torch", "ale_py", "numpy", "gymnasium"}
+    assert not imported & {"torch", "ale_py", "stable_retro", "cv2", "numpy", "gymnasium"}

@@ -67,7 +67,8 @@ def _findings(trials: list[Trial], game: Game) -> Iterator[str]:
         yield "What the agent sees never changed."
 
     harmless = _DIRECTIONS | {game.roles["BLOCK"]} if "BLOCK" in game.roles else set()
-    passive, active = [], []
+    passive: list[Trial] = []
+    active: list[Trial] = []
     for trial in trials:
         defends = set(trial.name.removeprefix("hold ").split("+")) <= harmless
         (passive if trial.name == "idle" or defends else active).append(trial)

@@ -17,25 +17,18 @@ from arena_retro.emulation.game import RetroGame
 
 
 def serve(pool: Connection, memory: mmap.mmap) -> None:
-    def obey(order: bytes) -> None:
-        nonlocal game
-        if not order:
-            game.step()
-            return
-        name, arguments = pickle.loads(order)
-        if name == "open":
-            job, slot = arguments
-            game = RetroGame(job, np.frombuffer(memory, job.row)[slot, ...])
-        else:
-            getattr(game, name)(*arguments)
-
     game: RetroGame
     while True:
         order = pool.recv_bytes()
         # Stuck inside the emulator, a worker can't see its pool go. This ends it even there.
         signal.setitimer(signal.ITIMER_PROF, 300 if order else 10)
         try:
-            obey(order)
+            name, arguments = pickle.loads(order) if order else ("step", ())
+            if name == "open":
+                job, slot = arguments
+                game = RetroGame(job, np.frombuffer(memory, job.row)[slot, ...])
+            else:
+                getattr(game, name)(*arguments)
         except UsageError as fault:
             pool.send(fault)
         except Exception:
