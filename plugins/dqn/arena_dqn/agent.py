@@ -3,6 +3,7 @@
 from collections.abc import Generator, Mapping
 from typing import Any
 
+import attrs
 import torch
 
 from arena.contracts import Agent, Arrays, Context, Metrics, Policy, Snapshot, Spaces, View
@@ -113,6 +114,8 @@ class DQN(Agent):
     def policy(
         cls, settings: Any, spaces: Spaces, weights: Arrays, *, seed: int, device: str
     ) -> Policy:
+        size = training_bytes(attrs.evolve(settings, batch=1), spaces.observation.shape)
+        devices.require_memory("cpu", size, "This run's network", "agent.units in a new run")
         network = QNetwork(settings, spaces, seed)
         restore(network.state_dict(), weights)
         explorer = Explorer(count_actions(spaces), max_hold=1, seed=seed)

@@ -9,9 +9,9 @@ from torch.nn.functional import smooth_l1_loss
 from arena_dqn.network import QNetwork
 from arena_dqn.replay import Replay, Sample
 from arena_dqn.settings import Settings
+from arena_torch.adam import Adam
 from arena_torch.arrays import prefixed
 from arena_torch.graphs import Graphed
-from arena_torch.optimiser import Optimiser
 from arena_torch.returns import q_target
 
 MEAN_FRAME_SAMPLES = 512
@@ -45,13 +45,7 @@ class Learner:
         self.target = copy.deepcopy(self.online).requires_grad_(False)
         self._weights: list[Tensor] = list(self.online.parameters())
         self._target_weights: list[Tensor] = list(self.target.parameters())
-        matrices = [each for each in self.online.encoder.parameters() if each.ndim > 1]
-        self._optimiser = Optimiser(
-            self._weights,
-            whitened=matrices if settings.optimiser == "shampoo" else [],
-            rate=settings.learning_rate,
-            epsilon=0.005 / settings.batch,
-        )
+        self._adam = Adam(self._weights, settings.learning_rate, epsilon=0.005 / settings.batch)
         self.generator = torch.Generator(device).manual_seed(seed)
         self.updates = 0
         self.averages = torch.zeros(2, device=device)
@@ -63,9 +57,7 @@ class Learner:
             observations = self._sample(MEAN_FRAME_SAMPLES).observations
             self.online.encoder.centre_on(observations)
             self.target.encoder.centre_on(observations)
-        self._optimiser.prepare(self.updates)
         self._learn()
-        self._optimiser.maintain(self.updates)
         self.updates += 1
         if self.updates % self._settings.target_every == 0:
             with torch.no_grad():
@@ -77,7 +69,7 @@ class Learner:
         return {
             **prefixed("online", self.online.state_dict()),
             **prefixed("target", self.target.state_dict()),
-            **prefixed("optimiser", self._optimiser.tensors()),
+            **prefixed("adam", self._adam.tensors()),
             "averages": self.averages,
         }
 
@@ -94,8 +86,5 @@ class Learner:
             double=settings.double,
             action_gap=settings.action_gap,
         )
-        for parameter in self._weights:
-            parameter.grad = None
-        loss.backward()  # type: ignore[no-untyped-call]
-        self._optimiser.step()
+        self._adam.minimise(loss)
         self.averages.lerp_(torch.stack([loss.detach(), value]), 0.01)

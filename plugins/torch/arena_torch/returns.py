@@ -17,10 +17,10 @@ def n_step_return(
     """
     after_terminal = terminal.cumsum(1) > terminal
     counted = (taken & ~after_terminal).cumprod(1)
-    discounts = gamma ** torch.arange(rewards.shape[1], device=rewards.device)
+    discounts = torch.pow(gamma, torch.arange(rewards.shape[1], device=rewards.device))
     steps = counted.sum(1)
     goes_on = (counted * terminal).sum(1) == 0
-    return (rewards * counted * discounts).sum(1), steps, gamma**steps * goes_on
+    return (rewards * counted * discounts).sum(1), steps, torch.pow(gamma, steps) * goes_on
 
 
 def q_target(returns: Tensor, discounts: Tensor, values: Tensor, choosers: Tensor) -> Tensor:
