@@ -17,6 +17,7 @@ def test_eval_reports_scores_wins_and_time_limits(cli):
         "ci95": [40, 40],
         "truncated": 0,
         "win_rate": 1,
+        "outcomes": {"wins": 3, "ties": 0, "losses": 0},
     }
     cut = cli("eval run --episodes 1 --env toy:count/c --set env.max_steps=2 --json")
     assert (cut["env"], cut["mean"], cut["ci95"], cut["truncated"]) == ("toy:Count/C", 20, None, 1)

@@ -79,7 +79,8 @@ def evaluation(result: Data) -> None:
         low, high = result["ci95"]
         click.echo(f"95% interval {low:,.2f} to {high:,.2f}")
         click.echo(f"Worst {min(scores):,.10g}, best {max(scores):,.10g}")
-    if result["win_rate"] is not None:
-        click.echo(f"Won {result['win_rate']:.0%}")
+    if result["outcomes"]:
+        counts = ", ".join(f"{name} {count:,}" for name, count in result["outcomes"].items())
+        click.echo(f"Won {result['win_rate']:.0%} ({counts})")
     if result["truncated"]:
         click.echo(f"{result['truncated']:,} met the time limit")

@@ -65,6 +65,8 @@ class Game:
     """Where its `env.` settings differ from the class's, as in `{"skip": 4}`."""
     max_frames: int | None = None
     """Its time limit, which the core applies."""
+    memory: int = 0
+    """Roughly the bytes that one running copy takes."""
 
 
 @attrs.frozen

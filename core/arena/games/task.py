@@ -10,6 +10,7 @@ import attrs
 import numpy as np
 from gymnasium.spaces import Box, Discrete
 
+from arena import machine
 from arena.contracts import Emulators, Setup, Shaper, Spaces, View
 from arena.errors import UsageError, choose
 from arena.games.ids import Located, locate
@@ -134,7 +135,13 @@ class Task:
     def emulators(self, view: View, count: int, threads: int) -> Emulators:
         if obstacle := self.located.obstacle:
             raise UsageError(f"{self.env} can't be played: {obstacle}")
+        self.require_memory(count)
         return self.located.backend.open(self.setup(), view, count, min(threads, count))
+
+    def require_memory(self, count: int, observation_bytes: int = 0) -> None:
+        # A step holds the old observations, the final ones and the restarted ones.
+        size = count * (self.located.game.memory + 3 * observation_bytes)
+        machine.require_memory(size, f"Playing {count:,} games in parallel", "env.count")
 
     def make_shapers(self, count: int) -> dict[str, Shaper]:
         """The chain, in order, under labels that tell two of one name apart."""

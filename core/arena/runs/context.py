@@ -22,6 +22,7 @@ class RunContext:
         self._task = config.task
         self._view = config.agent_class.view(config.agent_settings)
         self.spaces = config.task.spaces(self._view)
+        config.task.require_memory(self.count, self.spaces.observation.low.nbytes)
         self.tally = tally
         self.finished: list[tuple[int, str, Episode]] = []
         """The step and stage of each game that the run loop has yet to log."""

@@ -35,6 +35,8 @@ class Evaluation:
     """How many games met the time limit."""
     win_rate: float | None
     """None if the game has no winner."""
+    outcomes: dict[str, int] | None
+    """How many `wins`, `ties` and `losses`. A game that was cut short is none of them."""
 
 
 @attrs.frozen
@@ -80,7 +82,10 @@ def evaluate(
     games = play(policy, task, view, request.episodes, request.seed, watcher)
 
     scores = [game.score for game in games]
-    outcomes = [game.outcome for game in games]
+    outcomes = None
+    if task.located.game.has_winner:
+        found = [game.outcome for game in games]
+        outcomes = {"wins": found.count(1), "ties": found.count(0), "losses": found.count(-1)}
     return Evaluation(
         env=task.env,
         episodes=len(games),
@@ -88,7 +93,8 @@ def evaluate(
         mean=float(np.mean(scores)),
         ci95=interval(scores),
         truncated=sum(game.truncated for game in games),
-        win_rate=outcomes.count(1) / len(games) if task.located.game.has_winner else None,
+        win_rate=outcomes["wins"] / len(games) if outcomes else None,
+        outcomes=outcomes,
     )
 
 

@@ -46,6 +46,7 @@ class Atari(Backend):
             shapers=("clip",),
             defaults={"skip": 4, "sticky": 0.25},
             max_frames=MAX_FRAMES,
+            memory=3_000_000,
         )
 
     def open(self, setup: Setup, view: View, count: int, threads: int) -> Emulators:

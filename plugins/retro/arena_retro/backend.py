@@ -94,6 +94,7 @@ class RetroBackend(Backend):
             shapers=("clip",),
             defaults={"skip": 4, "sticky": 0.25},
             max_frames=MAX_FRAMES,
+            memory=60_000_000,
         )
         if not (fight := integration.fight):
             if not game.levels:

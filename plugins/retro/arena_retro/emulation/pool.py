@@ -15,12 +15,10 @@ from typing import IO, Any
 import numpy as np
 from gymnasium.spaces import Box, Discrete
 
-from arena import machine
 from arena.contracts import Array, Tick, Variables
 from arena.errors import ArenaError
 from arena_retro.emulation.job import Job
 
-WORKER_BYTES = 70_000_000
 STEP_PATIENCE = 8
 """Seconds that a worker may take over a step, which needs milliseconds, before it is hung."""
 START_PATIENCE = 300
@@ -75,9 +73,6 @@ class Worker:
 class Pool:
     def __init__(self, job: Job, count: int, levels: Sequence[str]) -> None:
         size = count * job.row.itemsize
-        machine.require_memory(
-            size + count * WORKER_BYTES, f"Running {count} emulators", "env.count"
-        )
         self.frame_space = Box(0, 255, job.frame_shape, np.uint8)
         self.action_space = Discrete(len(job.combos))
         self._names = job.variables
