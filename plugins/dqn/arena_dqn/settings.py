@@ -24,7 +24,7 @@ class Settings:
     dueling: bool = setting(True, "Learn a state's value apart from each action's advantage.")
 
     gamma: float = setting(0.99, "Discount for each step.", low=0, high=1, open_to=RESUME)
-    n_step: int = setting(4, "Real rewards in each target.", low=1, high=1000, open_to=RESUME)
+    n_step: int = setting(5, "Real rewards in each target.", low=1, high=1000, open_to=RESUME)
     double: bool = setting(
         False, "Let the online network choose the target's action.", open_to=RESUME
     )
@@ -37,7 +37,7 @@ class Settings:
     )
     life_ends_return: bool = setting(True, "Learn from a lost life as if it were game over.")
 
-    replay: int = setting(400_000, "Steps that the replay holds.", low=1)
+    replay: int = setting(300_000, "Steps that the replay holds.", low=1)
     learning_starts: int = setting(2_000, "Steps before the first update.", low=1)
     update_every: int = setting(16, "Steps for each update.", low=1, open_to=RESUME)
     batch: int = setting(64, "Samples in an update.", low=1, high=65_536, open_to=RESUME)
