@@ -26,7 +26,7 @@ def peer_seconds(folder, device, whole):
     pip = [python, "-m", "pip", "install", "--quiet", "-c", HERE.parents[1] / "constraints.txt"]
     subprocess.run([*pip, *PEER_NEEDS], check=True)
     subprocess.run([*pip, "--no-deps", "rl-games==1.6.5"], check=True)
-    command = [python, HERE / "peer_rl_games.py", device, "250" if whole else "4"]
+    command = [python, HERE / "peer_rl_games.py", device, "250" if whole else "3"]
     output = subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True)
     steps, seconds, best_rate = map(float, output.stdout.splitlines()[-1].split())
     print(f"rl_games: {steps:,.0f} steps in {seconds:.0f} s, {best_rate:.0f} a second at best")

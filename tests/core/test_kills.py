@@ -52,8 +52,8 @@ def resumes_intact(monkeypatch):
         def inspect_then_train(agent):
             for name, tensor in agent.learner.tensors().items():
                 assert np.array_equal(tensor, state[name]), name
-            assert state["adam.count.0"] == updates
-            assert state["adam.mean.0"].any()
+            assert state["others.count.0"] == state["early.count"] == updates
+            assert state["early.momentum.0"].any()
             assert agent.explorer.random.bit_generator.state == saved["values"]["explorer"]
             assert agent.epsilon == pytest.approx(1 - steps / 100_000)
             taken = agent.replay.records[:, 2] > 0

@@ -37,6 +37,7 @@ def test_it_works_on_atari_and_samples_a_large_table():
     assert len(result["policies"]) == 2 + 24
 
 
+@pytest.mark.slow
 def test_it_sees_the_trap_in_a_symmetric_reward_and_not_in_the_default():
     assert check("snes:Dojo", settings=COMBOS, **FEW)["findings"] == []
     [finding] = check("snes:Dojo", settings=COMBOS | {"damage.taken": 0.1}, **FEW)["findings"]

@@ -1,6 +1,7 @@
 """One update: sample from the replay, build targets, and step towards them."""
 
 import copy
+import functools
 
 import torch
 from torch import Tensor
@@ -13,6 +14,7 @@ from arena_torch.adam import Adam
 from arena_torch.arrays import prefixed
 from arena_torch.graphs import Graphed
 from arena_torch.returns import q_target
+from arena_torch.shampoo import Shampoo
 
 MEAN_FRAME_SAMPLES = 512
 
@@ -45,19 +47,31 @@ class Learner:
         self.target = copy.deepcopy(self.online).requires_grad_(False)
         self._weights: list[Tensor] = list(self.online.parameters())
         self._target_weights: list[Tensor] = list(self.target.parameters())
-        self._adam = Adam(self._weights, settings.learning_rate, epsilon=0.005 / settings.batch)
+        rate, epsilon = settings.learning_rate, 0.005 / settings.batch
+        matrices: list[Tensor] = [each for each in network.encoder.parameters() if each.ndim > 1]
+        others = [each for each in self._weights if all(each is not m for m in matrices)]
+        self._others = Adam(others, rate, epsilon)
+        self._early, self._late = Shampoo(matrices, rate), Adam(matrices, rate, epsilon)
         self.generator = torch.Generator(device).manual_seed(seed)
         self.updates = 0
         self.averages = torch.zeros(2, device=device)
         """Of the loss and of the best action's value, over about the last 100 updates."""
-        self._learn = Graphed(self._sample_and_step, device, self.generator)
+        self._learn_early, self._learn_late = (
+            Graphed(functools.partial(self._sample_and_step, optimiser), device, self.generator)
+            for optimiser in (self._early, self._late)
+        )
 
     def update(self) -> None:
         if not self.updates:
             observations = self._sample(MEAN_FRAME_SAMPLES).observations
             self.online.encoder.centre_on(observations)
             self.target.encoder.centre_on(observations)
-        self._learn()
+        # Whitening finds the moving things early. Kept on, it memorises single games.
+        if self.updates < self._settings.whitened_updates:
+            self._learn_early()
+            self._early.maintain(self.updates)
+        else:
+            self._learn_late()
         self.updates += 1
         if self.updates % self._settings.target_every == 0:
             with torch.no_grad():
@@ -69,7 +83,9 @@ class Learner:
         return {
             **prefixed("online", self.online.state_dict()),
             **prefixed("target", self.target.state_dict()),
-            **prefixed("adam", self._adam.tensors()),
+            **prefixed("others", self._others.tensors()),
+            **prefixed("early", self._early.tensors()),
+            **prefixed("late", self._late.tensors()),
             "averages": self.averages,
         }
 
@@ -77,7 +93,7 @@ class Learner:
         places = self._replay.draw(size, self.generator)
         return self._replay.sample(*places, self._settings.n_step, self._settings.gamma)
 
-    def _sample_and_step(self) -> None:
+    def _sample_and_step(self, matrices: Shampoo | Adam) -> None:
         settings = self._settings
         loss, value = q_loss(
             self.online,
@@ -86,5 +102,9 @@ class Learner:
             double=settings.double,
             action_gap=settings.action_gap,
         )
-        self._adam.minimise(loss)
+        for weight in self._weights:
+            weight.grad = None
+        torch.autograd.backward(loss)
+        self._others.step()
+        matrices.step()
         self.averages.lerp_(torch.stack([loss.detach(), value]), 0.01)

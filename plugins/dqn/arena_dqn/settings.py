@@ -41,6 +41,7 @@ class Settings:
     learning_starts: int = setting(2_000, "Steps before the first update.", low=1)
     update_every: int = setting(16, "Steps for each update.", low=1, open_to=RESUME)
     batch: int = setting(64, "Samples in an update.", low=1, high=65_536, open_to=RESUME)
+    whitened_updates: int = setting(12_000, "First updates that use Shampoo, before Adam.", low=0)
     learning_rate: float = setting(1e-3, "Size of an update.", low=0, open_to=RESUME)
     target_every: int = setting(
         1, "Updates between moves of the target network.", low=1, open_to=RESUME
@@ -88,6 +89,7 @@ _NATURE = {
     "agent.learning_starts": 50_000,
     "agent.update_every": 4,
     "agent.batch": 32,
+    "agent.whitened_updates": 0,
     "agent.learning_rate": 1e-4,
     "agent.target_every": 2_500,
     "agent.target_rate": 1.0,

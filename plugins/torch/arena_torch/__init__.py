@@ -1,1 +1,1 @@
-"""What the PyTorch agents share: devices, encoders, returns and Adam."""
+"""What the PyTorch agents share: devices, encoders, returns and optimisers."""

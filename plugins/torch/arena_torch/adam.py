@@ -18,28 +18,25 @@ class Adam:
             "count": [each.new_zeros(()) for each in parameters],
         }
 
-    def minimise(self, loss: Tensor) -> None:
-        for parameter in self._parameters:
-            parameter.grad = None
-        torch.autograd.backward(loss)
-        with torch.no_grad():
-            adam(
-                self._parameters,
-                [each.grad for each in self._parameters],  # type: ignore[misc]
-                exp_avgs=self._state["mean"],
-                exp_avg_sqs=self._state["square"],
-                max_exp_avg_sqs=[],
-                state_steps=self._state["count"],
-                fused=True,
-                capturable=loss.is_cuda,
-                amsgrad=False,
-                beta1=0.9,
-                beta2=0.999,
-                lr=self._rate,
-                weight_decay=0,
-                eps=self._epsilon,
-                maximize=False,
-            )
+    @torch.no_grad()
+    def step(self) -> None:
+        adam(
+            self._parameters,
+            [each.grad for each in self._parameters],  # type: ignore[misc]
+            exp_avgs=self._state["mean"],
+            exp_avg_sqs=self._state["square"],
+            max_exp_avg_sqs=[],
+            state_steps=self._state["count"],
+            fused=True,
+            capturable=self._parameters[0].is_cuda,
+            amsgrad=False,
+            beta1=0.9,
+            beta2=0.999,
+            lr=self._rate,
+            weight_decay=0,
+            eps=self._epsilon,
+            maximize=False,
+        )
 
     def tensors(self) -> dict[str, Tensor]:
         """All its state, by name."""

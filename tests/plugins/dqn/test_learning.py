@@ -12,6 +12,7 @@ from arena_dqn.exploration import Explorer, falling_epsilon
 from arena_dqn.learner import q_loss
 from arena_dqn.network import QNetwork
 from arena_dqn.replay import Sample
+from safetensors.numpy import load_file
 from support import TINY_DQN, manifest, rows
 
 
@@ -80,6 +81,15 @@ def test_a_preset_learns_on_the_emulator_and_resumes(device, preset):
     )
     arena.resume("run", steps=60, device="cpu")
     assert manifest(Path("run"))["values"]["updates"] == 10
+
+
+def test_adam_takes_over_from_shampoo_across_a_resume(device):
+    settings = TINY_DQN | {"agent.whitened_updates": 20, "env.count": 16}
+    arena.run("dqn", "toy:Catch", steps=272, settings=settings, out="run", device=device)
+    arena.resume("run", steps=592)
+    [file] = Path("run").rglob("state-*")
+    state = load_file(file)
+    assert [state[name] for name in ("early.count", "late.count.0", "others.count.0")] == [20, 10, 30]
 
 
 def test_colour_frames_work():

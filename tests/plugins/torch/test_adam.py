@@ -12,7 +12,9 @@ def test_it_matches_torchs_adam_on_channels_last_weights(device):
         torch.optim.Adam([theirs], 0.1, eps=0.01),
     )
     for _ in range(50):
-        adam.minimise((ours - goal).square().sum())
+        ours.grad = None
+        (ours - goal).square().sum().backward()
+        adam.step()
         reference.zero_grad()
         (theirs - goal).square().sum().backward()
         reference.step()
