@@ -90,7 +90,7 @@ class Learner:
         }
 
     def _sample(self, size: int) -> Sample:
-        places = self._replay.draw(size, self.generator)
+        places = self._replay.draw(size, self.generator, self._settings.newest)
         return self._replay.sample(*places, self._settings.n_step, self._settings.gamma)
 
     def _sample_and_step(self, matrices: Shampoo | Adam) -> None:

@@ -68,12 +68,15 @@ class Replay:
             self._push(cut, step.final_observations[cut], ages[cut])
         self._push(self._games, step.observations, np.where(step.ended, 0, ages))
 
-    def draw(self, size: int, generator: torch.Generator) -> tuple[Tensor, Tensor]:
-        """Games and positions, evenly among those that have a step after them and a whole stack."""
+    def draw(self, size: int, generator: torch.Generator, newest: float) -> tuple[Tensor, Tensor]:
+        """Games and positions, evenly among those that have a step after them and a whole stack.
+
+        Only the `newest` share of all the steps ever taken is drawn from.
+        """
         device = self._heads.device
         games = torch.randint(self.count, (size,), generator=generator, device=device)
         heads = self._heads[games]
-        span = heads.clamp(max=self.length - self.stack)
+        span = (heads * newest).ceil().long().clamp(max=self.length - self.stack)
         back = torch.randint(2**62, (size,), generator=generator, device=device) % span
         return games, heads - 1 - back
 

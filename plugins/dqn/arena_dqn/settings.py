@@ -38,6 +38,9 @@ class Settings:
     life_ends_return: bool = setting(True, "Learn from a lost life as if it were game over.")
 
     replay: int = setting(300_000, "Steps that the replay holds.", low=1)
+    newest: float = setting(
+        0.5, "Learn only from this latest share of the run.", low=0.001, high=1, open_to=RESUME
+    )
     learning_starts: int = setting(2_000, "Steps before the first update.", low=1)
     update_every: int = setting(16, "Steps for each update.", low=1, open_to=RESUME)
     batch: int = setting(64, "Samples in an update.", low=1, high=65_536, open_to=RESUME)
@@ -86,6 +89,7 @@ _NATURE = {
     "agent.n_step": 1,
     "agent.action_gap": 0.0,
     "agent.replay": 1_000_000,
+    "agent.newest": 1.0,
     "agent.learning_starts": 50_000,
     "agent.update_every": 4,
     "agent.batch": 32,

@@ -89,7 +89,11 @@ def test_adam_takes_over_from_shampoo_across_a_resume(device):
     arena.resume("run", steps=592)
     [file] = Path("run").rglob("state-*")
     state = load_file(file)
-    assert [state[name] for name in ("early.count", "late.count.0", "others.count.0")] == [20, 10, 30]
+    assert [state[name] for name in ("early.count", "late.count.0", "others.count.0")] == [
+        20,
+        10,
+        30,
+    ]
 
 
 def test_colour_frames_work():

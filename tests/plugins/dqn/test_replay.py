@@ -105,7 +105,7 @@ def test_it_matches_a_naive_replay_through_saves_and_resumes(device, script, sta
         if then == "resume":
             replay, keeper = begin(saved)
 
-    sample = replay.sample(*replay.draw(2000, torch.Generator(device).manual_seed(0)), n, GAMMA)
+    sample = replay.sample(*replay.draw(2000, torch.Generator(device).manual_seed(0), 1), n, GAMMA)
     found = {
         tuple(now): (action, total, discount, tuple(after) if discount else None)
         for now, action, total, discount, after, weight in zip(
@@ -119,6 +119,15 @@ def test_it_matches_a_naive_replay_through_saves_and_resumes(device, script, sta
         recent = game.seen[-1 - spare : -1]
         expected |= {now: rest for now, rest in game.transitions(n) if now in recent}
     assert found == expected
+
+
+def test_only_the_newest_share_is_drawn():
+    replay, frame, no = Replay(100, 1, (1, 1, 1), "cpu"), pictures([[0]]), np.array([False])
+    replay.start(frame)
+    for _ in range(10):
+        replay.add(np.zeros(1), Step(frame, frame, np.zeros(1), no, no, no, {}), no)
+    _, positions = replay.draw(500, torch.Generator().manual_seed(0), newest=0.5)
+    assert set(positions.tolist()) == {5, 6, 7, 8, 9}
 
 
 def test_a_step_costs_under_seven_and_a_half_kilobytes():
