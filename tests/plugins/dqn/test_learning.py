@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import torch
 from gymnasium.spaces import Box, Discrete
+from safetensors.numpy import load_file
 
 import arena
 from arena.contracts import Spaces
@@ -12,7 +13,6 @@ from arena_dqn.exploration import Explorer, falling_epsilon
 from arena_dqn.learner import q_loss
 from arena_dqn.network import QNetwork
 from arena_dqn.replay import Sample
-from safetensors.numpy import load_file
 from support import TINY_DQN, manifest, rows
 
 
