@@ -86,7 +86,7 @@ def hall() -> Picture:
     def zigzag(period: int, shift: int = 0) -> NDArray[np.int64]:
         return np.asarray(abs((x + shift) % period - period // 2))
 
-    picture = (1 + ((y - 34 + (x + y) % 2 * 6) // 22).clip(0, 3)).astype(np.uint8)
+    picture: Picture = (1 + ((y - 34 + (x + y) % 2 * 6) // 22).clip(0, 3)).astype(np.uint8)
     picture[(x - 150) ** 2 + (y - 78) ** 2 < 190] = 4
     picture[y > 72 + zigzag(110, 50) * 2 // 3 + zigzag(14) // 2] = far_hill
     picture[y > 112 + zigzag(70) // 3 + zigzag(6)] = near_hill

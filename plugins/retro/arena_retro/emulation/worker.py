@@ -23,7 +23,7 @@ def serve(pool: Connection, memory: mmap.mmap) -> None:
         # Stuck inside the emulator, a worker can't see its pool go. This ends it even there.
         signal.setitimer(signal.ITIMER_PROF, 300 if order else 10)
         try:
-            name, arguments = pickle.loads(order) if order else ("step", ())
+            name, arguments = pickle.loads(order) if order else ("step", [])
             if name == "open":
                 job, slot = arguments
                 game = RetroGame(job, np.frombuffer(memory, job.row)[slot, ...])
