@@ -79,8 +79,9 @@ def test_the_root_installs_everything(way, checkout, bin):
 
 
 def test_the_core_and_plugins_install_one_by_one(checkout, bin):
-    def names(kind):
-        return [row["name"] for row in json.loads(call(bin / "arena", "list", "--json"))[kind]]
+    def names(kind, *prefix):
+        listing = json.loads(call(bin / "arena", "list", kind, *prefix, "--json"))
+        return [row["name"] for row in listing[kind]]
 
     train = [bin / "arena", "run", "--env", "atari:Pong", "--steps", 16, "--agent"]
     assert not install(bin, checkout / "core") & {"torch", "ale-py"}
@@ -97,6 +98,6 @@ def test_the_core_and_plugins_install_one_by_one(checkout, bin):
     call(*train, "dqn")
 
     install(bin, *(plugins / name for name in ("reducers", "retro", "snes")))
-    assert "snes:Dojo" not in call(bin / "arena", "list", "envs", "snes")
+    assert {"snes:Dojo", "snes:MortalKombat"} & set(names("envs", "snes")) == {"snes:MortalKombat"}
     install(bin, plugins / "cartridges", plugins / "devkit")
     call(bin / "arena", "check", "snes:Dojo", "--seconds", 1)

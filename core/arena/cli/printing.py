@@ -1,5 +1,6 @@
 """Each command's result, for people to read."""
 
+import collections
 import shlex
 from typing import Any
 
@@ -24,19 +25,19 @@ def clock(seconds: float) -> str:
 
 def listing(found: Data) -> None:
     for kind, items in found.items():
-        print_table(
-            kind.capitalize(),
-            (
-                (
-                    item["name"],
-                    item.get("package", ""),
-                    (f"Can't be used: {item['error']}", "red")
-                    if item["error"]
-                    else item.get("summary") or item.get("version") or "ready",
-                )
-                for item in items
-            ),
-        )
+        errors = collections.Counter(item["error"] for item in items if item["error"])
+        # One reason, such as a missing ROM, can hold for hundreds of games. It is given once.
+        common = next((error for error, count in errors.most_common(1) if count > 3), None)
+        rows = ((item["name"], item.get("package", ""), _remark(item, common)) for item in items)
+        print_table(kind.capitalize(), rows)
+        if common:
+            click.echo(f"* Can't be used: {common}")
+
+
+def _remark(item: Data, common_error: str | None) -> str | tuple[str, str]:
+    if not item["error"]:
+        return str(item.get("summary") or item.get("version") or "ready")
+    return "*" if item["error"] == common_error else f"Can't be used: {item['error']}", "red"
 
 
 def info(about: Data) -> None:

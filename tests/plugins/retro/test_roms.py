@@ -109,5 +109,6 @@ def test_list_shows_what_can_be_played(cli):
         return with_rom
 
     assert playable() == ["snes:Dojo"]
+    assert cli("list envs snes").count("arena roms import") == 1
     cli(f"roms import '{DOJO}/rom.sfc' --as SNES:mortalkombat")
     assert playable() == ["snes:Dojo", "snes:MortalKombat"]
