@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from arena.errors import ArenaError, UsageError
     from arena.games.batch import GameBatch
     from arena.games.ids import backend
+    from arena.games.movies import Demonstration
     from arena.games.scores import Episode
     from arena.games.single import make
     from arena.games.task import Task
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "ArenaError",
+    "Demonstration",
     "Episode",
     "Evaluation",
     "GameBatch",
@@ -46,6 +48,7 @@ _HOMES = {
     "catalog": ("info", "installed"),
     "games.batch": ("GameBatch",),
     "games.ids": ("backend",),
+    "games.movies": ("Demonstration",),
     "games.scores": ("Episode",),
     "games.task": ("Task",),
     "games.single": ("make",),

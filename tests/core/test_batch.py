@@ -91,6 +91,11 @@ def test_a_sets_levels_are_dealt_evenly():
     assert steps[0].observations[:, -1].ravel().tolist() == [1, 101, 1]
 
 
+def test_no_emulator_keeps_one_level_for_good():
+    _, games = play([0] * 8, env="toy:count", count=2)
+    assert [(game.slot, game.level) for game in games] == [(0, "A"), (1, "B"), (0, "B"), (1, "A")]
+
+
 def test_shrinking_averages_over_areas():
     picture = np.array([0, 90, 180], np.uint8).reshape(1, 1, 3, 1).repeat(3, axis=3)
     assert fit(picture, View((1, 2), colour=False)).tolist() == [[[30, 150]]]
@@ -106,7 +111,7 @@ def test_shrinking_keeps_the_mean_brightness(sizes, colour):
 
 @pytest.mark.filterwarnings("ignore:.*different from the unwrapped version")
 @pytest.mark.parametrize(
-    "env", ["toy:Catch", "toy:Count", "toy:Lottery", "atari:Breakout", "snes:Dojo"]
+    "env", ["toy:Catch", "toy:Count", "toy:Lottery", "atari:Breakout", "snes:Dojo", "genesis:Dash"]
 )
 def test_make_passes_gymnasiums_checker(env):
     with arena.make(env) as game:

@@ -18,6 +18,8 @@ def test_eval_reports_scores_wins_and_time_limits(cli):
         "truncated": 0,
         "win_rate": 1,
         "outcomes": {"wins": 3, "ties": 0, "losses": 0},
+        "levels": {"A": {"episodes": 2, "mean": 40}, "B": {"episodes": 1, "mean": 40}},
+        "movies": [],
     }
     cut = cli("eval run --episodes 1 --env toy:count/c --set env.max_steps=2 --json")
     assert (cut["env"], cut["mean"], cut["ci95"], cut["truncated"]) == ("toy:Count/C", 20, None, 1)
@@ -48,6 +50,7 @@ def test_evaluation_never_meets_a_training_seed():
     [
         ({"settings": {"agent.learning_rate": 1}}, r"can't change agent\.learning_rate"),
         ({"env": "toy:Count"}, "actions 0, 1, 2, but toy:Count has 0, 1"),
+        ({"record": "movies"}, "toy:Catch can't be recorded"),
         ({"episodes": 0}, "episodes must be"),
     ],
 )

@@ -89,6 +89,9 @@ def info(name: str, settings: dict[str, str]) -> Data:
 @device_option()
 @click.option("--checkpoint-seconds", metavar="S", help="Least time between saves. Default: 60.")
 @click.option("--out", type=a_path, help="The run's folder. Default: a new one under runs/.")
+@click.option(
+    "--from", "from_run", type=a_path, metavar="RUN", help="Start from this run's weights."
+)
 @reports(printing.ending)
 def run(**flags: Any) -> Data:
     """Train an agent on a game."""
@@ -108,11 +111,12 @@ def resume(**flags: Any) -> Data:
 
 @main.command("eval")
 @click.argument("run", type=a_path)
-@click.option("--episodes", metavar="N", help="Games to play. Default: 20.")
+@click.option("--episodes", metavar="N", help="Games to play. Default: 20, or more for a set.")
 @click.option("--env", metavar="ID", help="Another game or level with the same actions.")
 @click.option("--seed", metavar="N", help="Seed of the games. Default: the run's.")
 @device_option()
 @set_option
+@click.option("--record", type=a_path, metavar="DIR", help="Write a movie of each game here.")
 @reports(printing.evaluation)
 def eval_(**flags: Any) -> Data:
     """Score a run's agent on fresh games."""

@@ -85,3 +85,11 @@ def evaluation(result: Data) -> None:
         click.echo(f"Won {result['win_rate']:.0%} ({counts})")
     if result["truncated"]:
         click.echo(f"{result['truncated']:,} met the time limit")
+    if len(result["levels"]) > 1:
+        rows = (
+            (name, f"{each['mean']:,.2f}", f"over {each['episodes']:,}")
+            for name, each in result["levels"].items()
+        )
+        print_table("By level", rows)
+    if movies := result["movies"]:
+        click.echo(f"Wrote {len(movies):,} movies to {movies[0].parent}")

@@ -1,7 +1,17 @@
 """What a plugin's classes implement, and what they are handed."""
 
 from arena.contracts.agent import Agent, Arrays, Context, Metrics, Policy, Snapshot, Store
-from arena.contracts.backend import Backend, Emulators, EnvSettings, Game, Setup, Tick
+from arena.contracts.backend import (
+    Backend,
+    ConsoleSettings,
+    Emulators,
+    EnvSettings,
+    Game,
+    Movie,
+    Recorder,
+    Setup,
+    Tick,
+)
 from arena.contracts.batch import Array, Batch, Spaces, Step, Variables, View
 from arena.contracts.parts import Reducer, Shaper, Transition
 
@@ -11,12 +21,15 @@ __all__ = [
     "Arrays",
     "Backend",
     "Batch",
+    "ConsoleSettings",
     "Context",
     "Emulators",
     "EnvSettings",
     "Game",
     "Metrics",
+    "Movie",
     "Policy",
+    "Recorder",
     "Reducer",
     "Setup",
     "Shaper",

@@ -1,7 +1,7 @@
 """What an agent provides, and what the run loop hands it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Mapping, Sequence
 from typing import Any, ClassVar, Protocol
 
 import attrs
@@ -67,8 +67,11 @@ class Policy(ABC):
     @abstractmethod
     def act(self, observations: Array) -> Array: ...
 
-    def restart(self, games: Array) -> None:  # noqa: B027
-        """Forget what was kept about the games in this mask, which have just started."""
+    def restart(self, games: Array, levels: Sequence[str]) -> None:  # noqa: B027
+        """Forget what was kept about the games in this mask, which have just started.
+
+        `levels` names every game's level, for a policy that replays what worked there.
+        """
 
 
 class Agent(ABC):
@@ -79,6 +82,8 @@ class Agent(ABC):
     """Named groups of settings, with keys as `--set` takes them."""
     default_steps: ClassVar[int] = 100_000
     """A run's budget when the user gives none."""
+    when_inheriting: ClassVar[Mapping[str, Any]] = {}
+    """Settings that suit a run started with `--from`, with keys as `--set` takes them."""
 
     def __init__(self, settings: Any, context: Context) -> None:
         """Get ready. Raise `UsageError` here for spaces or sizes that can't work."""
@@ -114,6 +119,10 @@ class Agent(ABC):
     @abstractmethod
     def load(self, snapshot: Snapshot) -> None:
         """Go on from what `save` returned. It is called before `train`."""
+
+    def inherit(self, weights: Arrays) -> None:
+        """Start from the weights of this agent in an earlier run. It is called before `train`."""
+        raise UsageError("This agent can't start from another run. Leave out --from.")
 
     @classmethod
     @abstractmethod

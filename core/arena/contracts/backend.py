@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, Protocol, runtime_checkable
 
 import attrs
 import gymnasium
@@ -42,6 +42,22 @@ class EnvSettings:
 
 
 @attrs.frozen(kw_only=True)
+class ConsoleSettings(EnvSettings):
+    """What every console adds, and the `Game.defaults` and `Game.max_frames` that they share."""
+
+    DEFAULTS: ClassVar[Mapping[str, Any]] = {"skip": 4, "sticky": 0.25}
+    MAX_FRAMES: ClassVar[int] = 108_000  # Half an hour.
+
+    noops: int = setting(
+        30,
+        "A game starts after up to this many idle frames.",
+        low=0,
+        high=1000,
+        open_to=("resume", "eval"),
+    )
+
+
+@attrs.frozen(kw_only=True)
 class Game:
     """What a backend declares about one of its games."""
 
@@ -67,6 +83,8 @@ class Game:
     """Its time limit, which the core applies."""
     memory: int = 0
     """Roughly the bytes that one running copy takes."""
+    movie_suffix: str = ""
+    """The ending of its movie files, if its batch is a `Recorder` and its backend reads them."""
 
 
 @attrs.frozen
@@ -118,6 +136,26 @@ class Emulators(Protocol):
     def close(self) -> None: ...
 
 
+@runtime_checkable
+class Recorder(Protocol):
+    """Emulators that can write their games down."""
+
+    def movie(self, slot: int) -> bytes:
+        """A movie file of the game in `slot`, which has ended and not yet been reset."""
+
+
+@attrs.frozen
+class Movie:
+    """A recorded game, cut into steps."""
+
+    actions: Array
+    """For each step, the action that is nearest to what was pressed."""
+    exact: Array
+    """For each step, whether the action is just what was pressed."""
+    open: Callable[[View], Emulators]
+    """A batch of one game that presses the movie's buttons, whatever it is sent."""
+
+
 class Backend(ABC):
     """The games under one id prefix. Implement `make`, or `open` for a faster native batch."""
 
@@ -154,3 +192,7 @@ class Backend(ABC):
         from arena.games.serial import SerialEmulators  # It imports these contracts.
 
         return SerialEmulators([self.make(setup) for _ in range(count)], setup, view)
+
+    def read_movie(self, setup: Setup, path: Path) -> Movie:
+        """Refuse, by name, a file that is damaged or of another game."""
+        raise UsageError(f"{type(self).__name__} games have no movies.")

@@ -76,6 +76,8 @@ class Batch(Protocol):
     """Games that step together, and can run between `send` and `recv` while an agent learns."""
 
     count: int
+    levels: list[str]
+    """The level of each game in progress, or "" if the game has no levels."""
 
     def reset(self, seeds: Array | None = None, levels: list[str] | None = None) -> Array:
         """Start every game, and return the observations. By default the run picks the rest."""

@@ -1,11 +1,12 @@
 """The way in: emulators, then the score keeper, then shapers, then the agent."""
 
+import math
 from collections.abc import Callable
 
 import attrs
 import numpy as np
 
-from arena.contracts import Array, Step, Transition, Variables, View
+from arena.contracts import Array, Emulators, Recorder, Step, Transition, Variables, View
 from arena.errors import ArenaError
 from arena.games.scores import Episode, ScoreKeeper
 from arena.games.task import Task
@@ -16,9 +17,19 @@ Listener = Callable[[int, list[Episode]], None]
 
 class GameBatch:
     def __init__(
-        self, task: Task, view: View, seeds: Array, threads: int, listener: Listener
+        self,
+        task: Task,
+        view: View,
+        seeds: Array,
+        threads: int,
+        listener: Listener,
+        *,
+        record: bool = False,
+        emulators: Emulators | None = None,
     ) -> None:
+        """`record` gives each finished game its movie. `emulators` stand in for the task's own."""
         self.count = len(seeds)
+        self._record = record
         self._seeds = seeds
         self._listener = listener
         self._visible = not task.sections["env"]["blank"]
@@ -26,10 +37,10 @@ class GameBatch:
         self._shapers = task.make_shapers(self.count)
         self._keeper = ScoreKeeper(self.count)
         self._level_pool = task.located.levels or ("",)
-        self._levels = [""] * self.count
+        self.levels = [""] * self.count
         self._games_begun = np.zeros(self.count, np.int64)
         self._variables: Variables = {}
-        self._emulators = task.emulators(view, self.count, threads)
+        self._emulators = emulators or task.emulators(view, self.count, threads)
         frame = self._emulators.frame_space
         self._observations = np.zeros((self.count, view.stack, *frame.shape), frame.dtype)
 
@@ -64,10 +75,7 @@ class GameBatch:
         self._observations = final
 
         ended = tick.terminated | truncated
-        episodes = [
-            self._keeper.episode(slot, self._levels[slot], bool(truncated[slot]))
-            for slot in np.flatnonzero(ended).tolist()
-        ]
+        episodes = [self._finish(s, bool(truncated[s])) for s in np.flatnonzero(ended).tolist()]
         if episodes:
             self._restart(ended)
         self._listener(self.count, episodes)
@@ -87,10 +95,27 @@ class GameBatch:
 
     def unfinished(self) -> list[Episode]:
         """Each game in progress, as if it were cut short now."""
-        return [self._keeper.episode(slot, level, True) for slot, level in enumerate(self._levels)]
+        return [self._keeper.episode(slot, level, True) for slot, level in enumerate(self.levels)]
 
     def close(self) -> None:
         self._emulators.close()
+
+    def _finish(self, slot: int, truncated: bool) -> Episode:
+        episode = self._keeper.episode(slot, self.levels[slot], truncated)
+        if not self._record:
+            return episode
+        assert isinstance(self._emulators, Recorder)
+        return attrs.evolve(episode, movie=self._emulators.movie(slot))
+
+    def _next_level(self, slot: int) -> str:
+        """Levels are dealt in turn, so that each gets an even share of the games.
+
+        Each full round starts one level on. Otherwise a slot could keep one level for good, and
+        a level whose games are short would get more of them.
+        """
+        pool = self._level_pool
+        turn = slot + self._games_begun[slot] * self.count
+        return pool[int(turn + turn // math.lcm(self.count, len(pool))) % len(pool)]
 
     def _shown(self, frames: Array) -> Array:
         return frames if self._visible else np.zeros_like(frames)
@@ -108,12 +133,11 @@ class GameBatch:
     def _restart(
         self, games: Array, seeds: Array | None = None, levels: list[str] | None = None
     ) -> None:
-        for slot in np.flatnonzero(games):
-            # Dealt in turn, so that every level gets an even share of the games.
-            turn = (slot + self._games_begun[slot] * self.count) % len(self._level_pool)
-            self._levels[slot] = levels[slot] if levels else self._level_pool[turn]
+        self.levels = self.levels.copy()
+        for slot in np.flatnonzero(games).tolist():
+            self.levels[slot] = levels[slot] if levels else self._next_level(slot)
         self._games_begun += games
-        frames, variables = self._emulators.reset(games, seeds, self._levels)
+        frames, variables = self._emulators.reset(games, seeds, self.levels)
         # New arrays, because the agent may hold on to the last ones.
         self._observations = self._observations.copy()
         self._observations[games] = self._shown(frames)[games, None]

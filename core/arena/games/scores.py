@@ -18,6 +18,8 @@ class Episode:
     level: str
     outcome: int | None
     truncated: bool
+    movie: bytes | None = attrs.field(default=None, repr=False)
+    """A file's content, if the batch was asked to record."""
 
 
 class ScoreKeeper:

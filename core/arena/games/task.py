@@ -75,9 +75,18 @@ class Task:
 
     def moved_to(self, env: str) -> "Task":
         """The same actions and settings on another game, unshaped, for scoring."""
+        return Task.resolve(env, self.reducer, (), self.sections_for(env))
+
+    def sections_for(self, env: str) -> Sections:
+        """The settings that carry over to another game. Each game keeps its own defaults."""
+        usual = plain(build(self.located.backend.Settings, "env", self.located.game.defaults))
         known = attrs.fields_dict(locate(env, integration_in(self.sections)).backend.Settings)
-        shared = {name: value for name, value in self.sections["env"].items() if name in known}
-        return Task.resolve(env, self.reducer, (), {**self.sections, "env": shared})
+        chosen = {
+            name: value
+            for name, value in self.sections["env"].items()
+            if name in known and value != usual[name]
+        }
+        return {**self.sections, "env": chosen}
 
     def settings_classes(self) -> dict[str, type[Any]]:
         classes: dict[str, type[Any]] = {"env": self.located.backend.Settings}
@@ -133,10 +142,13 @@ class Task:
         return Setup(game, self.settings("env"), combos, self.located.levels)
 
     def emulators(self, view: View, count: int, threads: int) -> Emulators:
-        if obstacle := self.located.obstacle:
-            raise UsageError(f"{self.env} can't be played: {obstacle}")
+        self.require_playable()
         self.require_memory(count)
         return self.located.backend.open(self.setup(), view, count, min(threads, count))
+
+    def require_playable(self) -> None:
+        if obstacle := self.located.obstacle:
+            raise UsageError(f"{self.env} can't be played: {obstacle}")
 
     def require_memory(self, count: int, observation_bytes: int = 0) -> None:
         # A step holds the old observations, the final ones and the restarted ones.

@@ -19,8 +19,8 @@ import safetensors.numpy
 from arena import machine
 from arena.contracts import Arrays, Snapshot, Spaces
 from arena.errors import ArenaError, UsageError
+from arena.files import PARTIAL, write_whole
 from arena.runs.config import FORMAT, check_format
-from arena.runs.files import PARTIAL, write_whole
 from arena.runs.progress import Tally
 
 MAX_MANIFEST_BYTES = 50_000_000

@@ -30,6 +30,7 @@ class Options:
     agent: str | None = None
     env: str | None = None
     preset: str | None = None
+    from_run: str | None = None
     actions: str | None = None
     reward: tuple[str, ...] | None = None
     seed: int = settings.setting(0, "Seed of all that is random.", low=0)
@@ -87,6 +88,7 @@ class Config:
     task: Task
     budget: Budget
     preset: str | None
+    from_run: str | None
     seed: int
     device: str
     checkpoint_seconds: float
@@ -96,9 +98,12 @@ class Config:
         return _agent_class(self.agent)
 
     @classmethod
-    def resolve(cls, file: Layer, flags: Layer) -> "Config":
-        """Defaults, then the preset, then the file, then the flags."""
+    def resolve(cls, file: Layer, flags: Layer, earlier: "Config | None" = None) -> "Config":
+        """Defaults, then an `earlier` run's settings, then the preset, the file and the flags."""
         options, budget = _top_level(file, flags)
+        inherited: list[Sections] = []
+        if earlier:
+            options, inherited = earlier._bequeath(options)
         if not options.agent or not options.env:
             raise UsageError("Name an agent and a game, with --agent and --env or in --config.")
         name = registry().find("agents", options.agent).component.name
@@ -116,6 +121,7 @@ class Config:
         preset = options.preset and choose(f"preset of {name}", options.preset, agent.presets)
         layers = [
             settings.by_section(agent.defaults(device, machine.cores())),
+            *inherited,
             settings.by_section(agent.presets[preset] if preset else {}),
             file.sections,
             flags.sections,
@@ -137,10 +143,30 @@ class Config:
             task=task,
             budget=budget.or_steps(agent.default_steps),
             preset=preset,
+            from_run=options.from_run,
             seed=options.seed,
             device=device,
             checkpoint_seconds=options.checkpoint_seconds,
         )
+
+    def _bequeath(self, new: Options) -> tuple[Options, list[Sections]]:
+        """Fill in a new run's options from this one, and give the settings that it starts with."""
+        name = registry().find("agents", new.agent or self.agent).component.name
+        if name != self.agent:
+            raise UsageError(f"{new.from_run} holds a run of {self.agent}, which {name} can't use.")
+        task, env = self.task, new.env or self.task.env
+        sections = {**task.sections_for(env), "agent": settings.plain(self.agent_settings)}
+        if new.actions and new.actions.casefold() != (task.reducer or "").casefold():
+            sections.pop("actions", None)
+        chosen_shapers = None if task.shapers == task.located.game.shapers else task.shapers
+        options = attrs.evolve(
+            new,
+            agent=self.agent,
+            env=env,
+            actions=new.actions or task.reducer,
+            reward=chosen_shapers if new.reward is None else new.reward,
+        )
+        return options, [sections, settings.by_section(self.agent_class.when_inheriting)]
 
     def changed(self, sections: Sections, command: settings.Command) -> "Config":
         """With the settings that a user passed to `command`."""
@@ -163,6 +189,7 @@ class Config:
         top = {
             "format": FORMAT,
             "preset": self.preset,
+            "from_run": self.from_run,
             "reward": list(self.task.shapers),
             "seed": self.seed,
             "device": self.device,
@@ -170,6 +197,11 @@ class Config:
             "checkpoint_seconds": self.checkpoint_seconds,
         }
         return tomli_w.dumps(_present(top) | {key: table for key, table in tables.items() if table})
+
+
+def earlier_run(file: Layer, flags: Layer) -> str | None:
+    """The folder of the run that a new one starts from."""
+    return _top_level(file, flags)[0].from_run
 
 
 def _agent_class(name: str) -> type[Agent]:

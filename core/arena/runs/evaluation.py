@@ -1,8 +1,9 @@
 """Scores a run's policy on fresh games."""
 
+import collections
 import contextlib
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ import numpy as np
 from arena import machine
 from arena.contracts import Policy, View
 from arena.games.batch import GameBatch
+from arena.games.movies import MovieFolder
 from arena.games.scores import Episode
 from arena.games.seeds import evaluation_seeds
 from arena.games.task import Task
@@ -21,6 +23,12 @@ from arena.runs.folder import RunFolder
 from arena.settings import build, setting
 
 DEFAULT_EPISODES = 20
+
+
+@attrs.frozen
+class LevelScore:
+    episodes: int
+    mean: float
 
 
 @attrs.frozen
@@ -37,6 +45,10 @@ class Evaluation:
     """None if the game has no winner."""
     outcomes: dict[str, int] | None
     """How many `wins`, `ties` and `losses`. A game that was cut short is none of them."""
+    levels: dict[str, LevelScore]
+    """Of each level that was played. Empty if the game has none."""
+    movies: list[Path]
+    """If they were asked for, the movie of each of the `scores`."""
 
 
 @attrs.frozen
@@ -48,11 +60,12 @@ class _Request:
 def evaluate(
     run: str | PathLike[str],
     *,
-    episodes: int = DEFAULT_EPISODES,
+    episodes: int | None = None,
     env: str | None = None,
     seed: int | None = None,
     device: str = "auto",
     settings: Mapping[str, Any] | None = None,
+    record: str | PathLike[str] | None = None,
     watcher: Callable[[int, int], None] | None = None,
 ) -> Evaluation:
     """Play fresh games with a run's latest policy. The arguments are those of `arena eval`.
@@ -64,14 +77,18 @@ def evaluate(
     manifest, weights = folder.checkpoints.policy()
     changes = Layer.of_flags(settings).sections
     config = folder.config(device, changes)
-    request = build(
-        _Request, "", {"episodes": episodes, "seed": config.seed if seed is None else seed}
-    )
     if env is not None:
         config = attrs.evolve(config, task=config.task.moved_to(env))
     config = config.changed(changes, "eval")
 
     agent, task = config.agent_class, config.task
+    level_count = len(task.located.levels) or 1
+    usual = {
+        "episodes": math.ceil(DEFAULT_EPISODES / level_count) * level_count,
+        "seed": config.seed,
+    }
+    asked = {"episodes": episodes, "seed": seed}
+    request = build(_Request, "", usual, {k: v for k, v in asked.items() if v is not None})
     view = agent.view(config.agent_settings)
     spaces = task.spaces(view)
     manifest.require_spaces(spaces, task.env)
@@ -79,9 +96,24 @@ def evaluate(
         policy = agent.policy(
             config.agent_settings, spaces, weights, seed=request.seed, device=config.device
         )
-    games = play(policy, task, view, request.episodes, request.seed, watcher)
+    shelf = None if record is None else MovieFolder(Path(record), task)
+    games, movies = [], []
+    playing = play(policy, task, view, request.episodes, request.seed, record=bool(shelf))
+    with contextlib.closing(playing):
+        for game in playing:
+            if shelf:
+                movies.append(shelf.add(game))
+            games.append(attrs.evolve(game, movie=None))
+            if watcher:
+                watcher(len(games), request.episodes)
+    return _summary(task, games, movies)
 
+
+def _summary(task: Task, games: list[Episode], movies: list[Path]) -> Evaluation:
     scores = [game.score for game in games]
+    by_level = collections.defaultdict(list)
+    for game in games:
+        by_level[game.level].append(game.score)
     outcomes = None
     if task.located.game.has_winner:
         found = [game.outcome for game in games]
@@ -95,6 +127,12 @@ def evaluate(
         truncated=sum(game.truncated for game in games),
         win_rate=outcomes["wins"] / len(games) if outcomes else None,
         outcomes=outcomes,
+        levels={
+            level: LevelScore(len(by_level[level]), float(np.mean(by_level[level])))
+            for level in task.located.levels
+            if level in by_level
+        },
+        movies=movies,
     )
 
 
@@ -104,8 +142,9 @@ def play(
     view: View,
     episodes: int,
     seed: int,
-    watcher: Callable[[int, int], None] | None = None,
-) -> list[Episode]:
+    *,
+    record: bool = False,
+) -> Generator[Episode, None, None]:
     """Each emulator plays a fixed number of games, so that short ones don't count more."""
     rounds = math.ceil(episodes / task.count)
     count = math.ceil(episodes / rounds)  # The fewest emulators that take no more rounds.
@@ -117,19 +156,19 @@ def play(
             if owed[game.slot]:
                 owed[game.slot] -= 1
                 games.append(game)
-                if watcher:
-                    watcher(len(games), episodes)
 
     seeds = evaluation_seeds(count, seed)
-    with contextlib.closing(GameBatch(task, view, seeds, machine.cores(), collect)) as batch:
+    batch = GameBatch(task, view, seeds, machine.cores(), collect, record=record)
+    with contextlib.closing(batch):
         observations, started = batch.reset(), np.ones(count, bool)
         while owed.any():
             if started.any():
-                policy.restart(started)
+                policy.restart(started, batch.levels)
             batch.send(policy.act(observations))
             step = batch.recv()
             observations, started = step.observations, step.ended
-    return games
+            yield from games
+            games.clear()
 
 
 def interval(scores: Sequence[float]) -> tuple[float, float] | None:

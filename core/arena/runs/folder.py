@@ -14,10 +14,10 @@ import attrs
 import filelock
 
 from arena.errors import UsageError
+from arena.files import write_whole
 from arena.games.task import Sections
 from arena.runs.checkpoints import Checkpoints
 from arena.runs.config import Config, Layer
-from arena.runs.files import write_whole
 
 _ENTRIES = ("config.toml", "versions.json", "episodes.csv", "metrics.csv", "checkpoints", "agent")
 

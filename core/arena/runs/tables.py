@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import UsageError
-from arena.runs.files import write_failure, write_whole
+from arena.files import write_failure, write_whole
 
 Row = Mapping[str, Any]
 

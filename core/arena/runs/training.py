@@ -1,6 +1,7 @@
 """Starts and resumes runs."""
 
 import contextlib
+import os
 import time
 from collections.abc import Mapping, Sequence
 from os import PathLike
@@ -9,7 +10,9 @@ from typing import Any
 
 import attrs
 
-from arena.runs.config import Config, Layer
+from arena.contracts import Agent
+from arena.errors import UsageError
+from arena.runs.config import Config, Layer, earlier_run
 from arena.runs.context import RunContext
 from arena.runs.folder import RunFolder
 from arena.runs.loop import Loop, Watcher
@@ -32,6 +35,7 @@ def run(
     device: str | None = None,
     checkpoint_seconds: float | None = None,
     out: str | PathLike[str] | None = None,
+    from_run: str | PathLike[str] | None = None,
     watcher: Watcher | None = None,
     started: float | None = None,
 ) -> Result:
@@ -54,16 +58,23 @@ def run(
         seed=seed,
         device=device,
         checkpoint_seconds=checkpoint_seconds,
+        from_run=None if from_run is None else os.fspath(from_run),
     )
     if out is not None:
         RunFolder(Path(out)).require_vacant()
-    resolved = Config.resolve(Layer() if config is None else Layer.read(Path(config)), flags)
+    file = Layer() if config is None else Layer.read(Path(config))
+    source = earlier_run(file, flags)
+    earlier = None if source is None else RunFolder(Path(source))
+    its_config = earlier.config("cpu", flags.sections) if earlier else None
+    resolved = Config.resolve(file, flags, its_config)
     folder = RunFolder(RunFolder.unused_path(resolved) if out is None else Path(out))
 
     tally = Tally(steps=0, episodes=0, seconds=0, recent=[])
     with contextlib.closing(RunContext(resolved, folder.checkpoints.store, tally)) as context:
         # The agent may still refuse the request, so the folder is made after it.
         learner = resolved.agent_class(resolved.agent_settings, context)
+        if earlier:
+            _hand_over(earlier, learner, resolved)
         with folder.locked():
             folder.require_vacant()
             loop = Loop(folder, resolved, learner, context, {}, started)
@@ -105,3 +116,14 @@ def resume(
             loop = Loop(folder, config, learner, context, manifest.rows, started)
             folder.save_config(config)
             return loop.run(watcher)
+
+
+def _hand_over(earlier: RunFolder, learner: Agent, config: Config) -> None:
+    manifest, weights = earlier.checkpoints.policy()
+    manifest.require_spaces(learner.context.spaces, config.task.env)
+    try:
+        learner.inherit(weights)
+    except (LookupError, ValueError) as fault:
+        raise UsageError(
+            f"The weights in {earlier.path} don't fit this run's agent settings: {fault}"
+        ) from fault

@@ -7,11 +7,9 @@ from typing import NamedTuple
 import attrs
 from ale_py import ALEInterface, LoggerMode, roms
 
-from arena.contracts import Backend, Emulators, EnvSettings, Game, Setup, View
-from arena.settings import setting
+from arena.contracts import Backend, ConsoleSettings, Emulators, Game, Setup, View
 from arena_atari.emulators import BUTTONS, AtariEmulators, buttons_of
 
-MAX_FRAMES = 108_000  # Half an hour.
 _TWO_PLAYERS_ONLY = {"combat", "joust", "maze_craze", "warlords"}
 _ROMS = {
     rom.title().replace("_", ""): rom
@@ -20,19 +18,8 @@ _ROMS = {
 }
 
 
-@attrs.frozen(kw_only=True)
-class AtariSettings(EnvSettings):
-    noops: int = setting(
-        30,
-        "A game starts after up to this many idle frames.",
-        low=0,
-        high=10_000,
-        open_to=("resume", "eval"),
-    )
-
-
 class Atari(Backend):
-    Settings = AtariSettings
+    Settings = ConsoleSettings
 
     def games(self) -> Iterable[str]:
         return _ROMS
@@ -44,8 +31,8 @@ class Atari(Backend):
             combos=_inspect(name).combos,
             variables=("lives",),
             shapers=("clip",),
-            defaults={"skip": 4, "sticky": 0.25},
-            max_frames=MAX_FRAMES,
+            defaults=ConsoleSettings.DEFAULTS,
+            max_frames=ConsoleSettings.MAX_FRAMES,
             memory=3_000_000,
         )
 

@@ -14,7 +14,7 @@ from arena_dqn.learner import Learner
 from arena_dqn.network import QNetwork, count_actions, training_bytes
 from arena_dqn.policy import Greedy, QPolicy
 from arena_dqn.replay import Replay
-from arena_dqn.settings import ON_CPU, ON_CUDA, PRESETS, Settings
+from arena_dqn.settings import ON_CPU, ON_CUDA, PRESETS, WHEN_INHERITING, Settings
 from arena_torch import devices
 from arena_torch.arrays import restore, to_arrays
 
@@ -23,6 +23,7 @@ class DQN(Agent):
     Settings = Settings
     presets = PRESETS
     default_steps = 1_000_000
+    when_inheriting = WHEN_INHERITING
 
     def __init__(self, settings: Any, context: Context) -> None:
         super().__init__(settings, context)
@@ -97,6 +98,12 @@ class DQN(Agent):
             sampler.set_state(saved)
         else:  # A CPU's generator and a GPU's are different algorithms.
             sampler.manual_seed(self.context.seed + self.context.steps)
+
+    def inherit(self, weights: Arrays) -> None:
+        if spare := weights.keys() - self.player.state_dict().keys():
+            raise ValueError(f"there is no place for {', '.join(sorted(spare))}")
+        for network in (self.learner.online, self.learner.target):
+            restore(network.state_dict(), weights)
 
     @classmethod
     def pick_device(cls, requested: str) -> str:

@@ -62,7 +62,8 @@ class Learner:
         )
 
     def update(self) -> None:
-        if not self.updates:
+        # Inherited weights keep the mean frame that they were learnt with.
+        if not self.updates and not self.online.encoder.mean.any():
             observations = self._sample(MEAN_FRAME_SAMPLES).observations
             self.online.encoder.centre_on(observations)
             self.target.encoder.centre_on(observations)

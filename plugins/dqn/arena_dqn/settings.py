@@ -110,5 +110,7 @@ PRESETS = {
     "dueling": _NATURE | {"agent.double": True, "agent.dueling": True},
 }
 
+# A trained agent needs no opening of random play.
+WHEN_INHERITING = {"agent.epsilon_steps": 1}
 ON_CPU = {"env.count": 16}
 ON_CUDA = {"env.count": 32, "agent.batch": 256, "agent.update_every": 32}

@@ -16,6 +16,8 @@ def to_arrays(tensors: Mapping[str, Tensor]) -> dict[str, Array]:
 def restore(tensors: Mapping[str, Tensor], arrays: Arrays) -> None:
     """Fill tensors in place, so that whatever refers to them still does."""
     for name, tensor in tensors.items():
+        if name not in arrays:
+            raise ValueError(f"{name} is missing")
         if arrays[name].shape != tensor.shape:
             raise ValueError(f"{name} is {arrays[name].shape}, not {tuple(tensor.shape)}")
         tensor.copy_(torch.tensor(arrays[name]))

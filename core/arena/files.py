@@ -31,4 +31,4 @@ def write_whole(path: Path, content: bytes) -> None:
 
 
 def write_failure(path: Path, fault: OSError) -> ArenaError:
-    return ArenaError(f"Can't write {path}: {fault.strerror}. The last whole checkpoint is kept.")
+    return ArenaError(f"Can't write {path}: {fault.strerror}. What was saved before is kept.")
