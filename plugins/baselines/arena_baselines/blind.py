@@ -1,4 +1,4 @@
-"""Agents that never look at the screen."""
+"""Agents that learn nothing."""
 
 import copy
 from collections.abc import Generator

@@ -35,6 +35,13 @@ class Fighter(Reducer):
         return parse(self.MOVES)
 
 
+class Sonic8(Reducer):
+    MOVES = ("NOOP", "LEFT", "RIGHT", "LEFT+DOWN", "RIGHT+DOWN", "DOWN", "DOWN+B", "B")
+
+    def combos(self, game: Game) -> Combos:
+        return parse(self.MOVES)
+
+
 class Full(Reducer):
     def combos(self, game: Game) -> Combos:
         sizes = range(len(game.buttons) + 1)

@@ -10,27 +10,22 @@ from typing import Any, ClassVar
 
 import attrs
 
-from arena.contracts import Backend, Emulators, EnvSettings, Game, Setup, View
+from arena.contracts import Backend, ConsoleSettings, Emulators, Game, Movie, Setup, View
 from arena.errors import UsageError, choose
 from arena.settings import setting
+from arena_retro import series
 from arena_retro.console import Console
-from arena_retro.emulation.job import Job
+from arena_retro.emulation.job import Cartridge, Job
 from arena_retro.emulation.pool import Pool
-from arena_retro.fights import REFEREE_VARIABLES
 from arena_retro.integration import Integration
-
-MAX_FRAMES = 108_000  # Half an hour.
+from arena_retro.movies import Bk2, nearest_actions
+from arena_retro.roms.store import sha1
+from arena_retro.rules.contest import ContestPlan
+from arena_retro.rules.fights import FightPlan
 
 
 @attrs.frozen(kw_only=True)
-class RetroSettings(EnvSettings):
-    noops: int = setting(
-        30,
-        "A game starts after up to this many idle frames.",
-        low=0,
-        high=1000,
-        open_to=("resume", "eval"),
-    )
+class RetroSettings(ConsoleSettings):
     character: str = setting("", "Who you play, in a fighting game.", open_to=("eval",))
     integration: str = setting(
         "",
@@ -40,7 +35,10 @@ class RetroSettings(EnvSettings):
 
 
 class RetroBackend(Backend):
-    """The target of a game that is added to it is the `Path` of an integration's folder."""
+    """The target of a game that is added to it is the `Path` of an integration's folder.
+
+    Or it is a tuple of other games' names: a series, whose levels and sets span them.
+    """
 
     Settings = RetroSettings
     console: ClassVar[Console]
@@ -58,76 +56,77 @@ class RetroBackend(Backend):
             raise UsageError(f"env.integration must be a folder, and {folder} is not one.")
         if not re.fullmatch(r"[\w-]+", name):
             raise UsageError(f"A game's name may hold only letters, digits, - and _; got {name!r}.")
-        known = (each for each in self.games() if each.casefold() == name.casefold())
+        name = next((each for each in self.games() if each.casefold() == name.casefold()), name)
+        if isinstance(games := self._target(name), tuple):
+            raise UsageError(f"env.integration is for one game, and {name} is {', '.join(games)}.")
         other = copy.copy(self)
-        other._overrides = {next(known, name): folder.absolute()}
+        other._overrides = {name: folder.absolute()}
         return other
 
-    def integration(self, name: str) -> Integration:
-        added = self.added[name]() if name in self.added else None
+    def integrations(self, name: str) -> list[Integration]:
+        """A game's own, or those of each game in a series."""
+        if isinstance(added := self._target(name), tuple):
+            return [each for game in added for each in self.integrations(game)]
         folders = (self._overrides.get(name), added, self._shipped.get(name))
-        return Integration(self.console, name, [folder for folder in folders if folder])
+        return [Integration(self.console, name, [folder for folder in folders if folder])]
 
     def obstacle(self, name: str) -> str | None:
         try:
-            integration = self.integration(name)
+            obstacles = [each.obstacle for each in self.integrations(name)]
         except UsageError as fault:
             return str(fault)
-        if integration.rom_path:
-            return None
-        if not integration.hashes:
-            return f"its folder has no rom{self.console.suffix}."
-        return (
-            "its ROM is missing. Import yours with `arena roms import PATH`, or try "
-            f"{self.console.stand_in}, which needs none."
-        )
+        return obstacles[0] if all(obstacles) else None
 
     def describe(self, name: str) -> Game:
-        integration = self.integration(name)
-        game = Game(
-            name=name,
-            buttons=self.console.buttons,
-            combos=self.console.combos,
-            variables=integration.variables,
-            levels=tuple(integration.states),
-            default_level=integration.default_state,
-            shapers=("clip",),
-            defaults={"skip": 4, "sticky": 0.25},
-            max_frames=MAX_FRAMES,
-            memory=60_000_000,
-        )
-        if not (fight := integration.fight):
-            if not game.levels:
-                raise UsageError(
-                    f"The integration of {integration.id} has no .state to start from."
-                )
-            return game
-        return attrs.evolve(
-            game,
-            roles=fight.roles,
-            variables=tuple(dict.fromkeys((*game.variables, *REFEREE_VARIABLES))),
-            has_winner=True,
-            levels=tuple(fight.levels),
-            default_level=fight.default_level or None,
-            reducer="fighter",
-            shapers=("damage", "outcome"),
-            defaults={**game.defaults, "character": fight.default_character},
-        )
+        parts = self.integrations(name)
+        return parts[0].game if len(parts) == 1 else series.describe(name, parts)
 
     def open(self, setup: Setup, view: View, count: int, threads: int) -> Emulators:
-        integration, settings = self.integration(setup.game.name), setup.settings
-        characters = integration.fight.characters if integration.fight else {}
+        parts = self.integrations(setup.game.name)
+        cartridges: dict[str, Cartridge] = {}
+        for part in parts:
+            levels = [each for each in setup.levels if each in part.game.levels]
+            if levels or not setup.levels:
+                cartridges |= dict.fromkeys(levels or [""], part.cartridge())
+        return Pool(self._job(setup, view, parts[0], cartridges), count)
+
+    def read_movie(self, setup: Setup, path: Path) -> Movie:
+        movie, id = Bk2.read(path, self.console), f"{self.console.prefix}:{setup.game.name}"
+        parts = self.integrations(setup.game.name)
+        if not (part := next((each for each in parts if movie.is_of(each.retro_name)), None)):
+            raise UsageError(f"The movie {path} is of {movie.game}, not of {id}.")
+        cartridges = {"": part.cartridge()}
+        if movie.rom_sha1 not in (None, sha1(part.rom())):
+            raise UsageError(
+                f"The movie {path} was made with another ROM of {part.id}, whose SHA-1 is "
+                f"{movie.rom_sha1}, so it would not play the same."
+            )
+
+        def open(view: View) -> Emulators:
+            job = self._job(setup, view, part, cartridges)
+            return Pool(attrs.evolve(job, id=f"{id} in the movie {path}", movie=movie), count=1)
+
+        pressed = [self.console.pressed(pad) for pad in movie.steps(setup.settings.skip)]
+        alike = part.rules.jump if isinstance(part.rules, ContestPlan) else ()
+        return Movie(*nearest_actions(pressed, setup.combos, alike), open)
+
+    def _target(self, name: str) -> Any:
+        return self.added[name]() if name in self.added else None
+
+    def _job(
+        self, setup: Setup, view: View, part: Integration, cartridges: Mapping[str, Cartridge]
+    ) -> Job:
+        settings, id = setup.settings, f"{self.console.prefix}:{setup.game.name}"
+        characters = part.rules.characters if isinstance(part.rules, FightPlan) else {}
         character = ""
         if characters or settings.character:
-            character = choose(f"character of {integration.id}", settings.character, characters)
+            character = choose(f"character of {id}", settings.character, characters)
         size = view.size or self.console.screen
-        job = Job(
-            id=integration.id,
-            rom=integration.prepare() / f"rom{self.console.suffix}",
-            states=integration.states,
-            fight=integration.fight,
+        return Job(
+            id=id,
+            console=self.console,
+            cartridges=cartridges,
             character=character,
-            buttons=self.console.buttons,
             combos=setup.combos,
             variables=setup.game.variables,
             frame_shape=(*size, 3) if view.colour else size,
@@ -135,7 +134,6 @@ class RetroBackend(Backend):
             sticky=settings.sticky,
             noops=settings.noops,
         )
-        return Pool(job, count, setup.levels)
 
 
 @functools.cache
@@ -149,4 +147,5 @@ def _shipped(system: str) -> dict[str, Path]:
         path.parent.name.partition(f"-{system}")[0]: path.parent
         for tier in ("experimental", "contrib", "stable")
         for path in data.glob(f"{tier}/*-{system}*/rom.sha")
+        if path.stat().st_size
     }

@@ -8,11 +8,18 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from arena.contracts import ConsoleSettings, Game
 from arena.errors import UsageError
 from arena_retro import files
 from arena_retro.console import Console
-from arena_retro.fight_plan import FightPlan
+from arena_retro.emulation.job import Cartridge, Rules
 from arena_retro.roms import store
+from arena_retro.rules.contest import ContestPlan
+from arena_retro.rules.fights import FightPlan
+from arena_retro.rules.plans import Names, parse
+from arena_retro.rules.scenarios import Scenario
+
+_RULE_FILES = ("fight.toml", "contest.toml", "scenario.json")
 
 
 class Integration:
@@ -51,10 +58,52 @@ class Integration:
         return tuple(found)
 
     @functools.cached_property
-    def fight(self) -> FightPlan | None:
-        if not (path := self._files.get("fight.toml")):
+    def rules(self) -> Rules:
+        path = self._foremost(_RULE_FILES) or self._require("scenario.json")
+        names = Names(path.name.casefold(), self.console.buttons, self.variables)
+        if names.file == "fight.toml":
+            return parse(FightPlan, files.read(path), path).fitted(names)
+        if names.file == "contest.toml":
+            return parse(ContestPlan, files.read(path), path).fitted(names)
+        return Scenario.of(self._json("scenario.json"), self.variables)
+
+    @functools.cached_property
+    def game(self) -> Game:
+        game = Game(
+            name=self.name,
+            buttons=self.console.buttons,
+            combos=self.console.combos,
+            variables=self.variables,
+            levels=tuple(self.states),
+            default_level=self.default_state,
+            shapers=("clip",),
+            defaults=ConsoleSettings.DEFAULTS,
+            max_frames=ConsoleSettings.MAX_FRAMES,
+            memory=60_000_000,
+            movie_suffix=".bk2",
+        )
+        if not isinstance(self.rules, Scenario):
+            return self.rules.describe(game)
+        if not game.levels:
+            raise UsageError(f"The integration of {self.id} has no .state to start from.")
+        return game
+
+    @property
+    def retro_name(self) -> str:
+        """What stable-retro calls it, or would."""
+        name, shipped = f"{self.name}-{self.console.system}", self.folders[-1].name
+        return shipped if shipped.startswith(name) else name
+
+    @property
+    def obstacle(self) -> str | None:
+        if self.rom_path:
             return None
-        return FightPlan.parse(files.read(path), path).fitted(self.console.buttons, self.variables)
+        if not self.hashes:
+            return f"its folder has no rom{self.console.suffix}."
+        return (
+            "its ROM is missing. Import yours with `arena roms import PATH`, or try "
+            f"{self.console.stand_in}, which needs none."
+        )
 
     @functools.cached_property
     def states(self) -> dict[str, Path]:
@@ -74,8 +123,8 @@ class Integration:
         return self._own_rom or store.find(self.console, self.name)
 
     def rom(self) -> bytes:
-        path = self.rom_path
-        assert path
+        if not (path := self.rom_path):
+            raise UsageError(f"{self.id} can't be played: {self.obstacle}")
         if not self._own_rom:
             return store.load(path)
         rom = self.console.clean(files.read(path))
@@ -88,26 +137,33 @@ class Integration:
             )
         return rom
 
-    def prepare(self) -> Path:
-        """A folder of clean copies, as the emulator needs them. Any change makes a new one."""
-        content = {f"rom{self.console.suffix}": self.rom()}
+    def cartridge(self) -> Cartridge:
+        """With a folder of clean copies, as the emulator needs them. Any change makes a new one."""
+        rom = f"rom{self.console.suffix}"
+        content = {rom: self.rom()}
         content["data.json"] = json.dumps(self._json("data.json")).encode()
-        if not self.fight:
+        if isinstance(self.rules, Scenario):
             scenario = self._json("scenario.json")
             content["scenario.json"] = json.dumps(scenario).encode()
             for script in map(str, scenario.get("scripts", ())):
                 content[script] = files.read(self._require(script)).removeprefix(b"\xef\xbb\xbf")
-        summary = repr(({name: store.sha1(each) for name, each in content.items()}, self.fight))
+        summary = repr(({name: store.sha1(each) for name, each in content.items()}, self.rules))
         digest = hashlib.sha256(summary.encode()).hexdigest()[:16]
         folder = files.home() / "prepared" / f"{self.console.prefix}-{self.name}-{digest}"
         for name, wanted in content.items():
             if not (folder / name).exists() or files.read(folder / name) != wanted:
                 files.write(folder / name, wanted)
-        return folder
+        return Cartridge(
+            name=self.retro_name, rom=folder / rom, states=self.states, rules=self.rules
+        )
 
     @property
     def _own_rom(self) -> Path | None:
-        names = (f"rom{suffix}" for suffix in (self.console.suffix, *self.console.other_suffixes))
+        suffixes = (self.console.suffix, *self.console.other_suffixes)
+        return self._foremost([f"rom{suffix}" for suffix in suffixes])
+
+    def _foremost(self, names: Sequence[str]) -> Path | None:
+        """Of the files with these names, the one in the earliest folder."""
         found = [self._files[name] for name in names if name in self._files]
         return min(found, key=lambda path: self.folders.index(path.parent), default=None)
 

@@ -14,4 +14,7 @@ def arena_shapers() -> list[Component]:
         Component(
             "outcome", "Adds a reward for a win, loss or tie.", "arena_shapers.fighting:Outcome"
         ),
+        Component(
+            "progress", "Pays for getting further than before.", "arena_shapers.progress:Progress"
+        ),
     ]

@@ -1,17 +1,20 @@
-"""Takes a fighting game from power-on to a fight, and tests its RAM map there."""
+"""Takes a game from power-on to its start, and tests a fighting game's RAM map there."""
 
 import collections
 import contextlib
 import gzip
+from collections.abc import Mapping
+from pathlib import Path
 
 import stable_retro
 
 from arena.errors import UsageError
 from arena_retro import files
-from arena_retro.emulation.job import Job
 from arena_retro.emulation.machine import Machine
-from arena_retro.fight_plan import NEEDS, BootStep, FightPlan
-from arena_retro.fights import Referee
+from arena_retro.rules import contest, fights
+from arena_retro.rules.contest import ContestPlan
+from arena_retro.rules.fights import FightPlan, Referee
+from arena_retro.rules.plans import BootStep
 
 MAX_MATCH_FRAMES = 36_000
 MAX_STILL_TIMER_FRAMES = 900
@@ -22,33 +25,36 @@ class Surprise(Exception):
     """The game didn't do what its integration says that it does."""
 
 
-def fight_state(machine: Machine, power_on: bytes, job: Job, level: str) -> bytes:
-    """The state at a fight's start. One that has passed the test is kept for next time."""
-    plan = job.fight
-    assert plan
-    wanted = {"character": plan.characters[job.character], "level": plan.levels.get(level, 0)}
-    version = stable_retro.__version__.strip()
-    kept = job.rom.with_name(f"fight-{wanted['character']}-{wanted['level']}-{version}.state")
+def booted_state(
+    machine: Machine, folder: Path, plan: FightPlan | ContestPlan, choices: Mapping[str, int]
+) -> bytes:
+    """The state at a game's start. One that has passed its test is kept in `folder`."""
+    label = "-".join(map(str, (*choices.values(), stable_retro.__version__.strip())))
+    kept = folder / f"start-{label}.state"
     with contextlib.suppress(UsageError):  # A missing or damaged one is made again.
         return files.read(kept, gzipped=True)
 
+    fighting = isinstance(plan, FightPlan)
     try:
-        machine.load(power_on)
+        machine.load(machine.power_on)
         for step in plan.boot:
             if step.choose:
-                _steer(machine, step, wanted[step.choose])
+                _steer(machine, step, choices[step.choose])
             else:
                 _tap(machine, step)
             machine.run(step.then_wait)
         state = machine.save()
-        _test_ram_map(machine, plan)
+        if isinstance(plan, FightPlan):
+            _test_ram_map(machine, plan)
     except Surprise as surprise:
-        shown = dict.fromkeys((*NEEDS, *(step.choose for step in plan.boot if step.choose)))
+        needs = fights.NEEDS if fighting else contest.NEEDS
+        shown = dict.fromkeys((*needs, *(step.choose for step in plan.boot if step.choose)))
         saw = ", ".join(f"{name} {machine.read(name)}" for name in shown)
         raise UsageError(
             f"{surprise} (it read {saw}). So this ROM and its integration don't fit, and an agent "
             "would learn from wrong numbers. The RAM map (data.json), buttons and boot route "
-            "(fight.toml) are data: put your own in a folder, and add --set env.integration=DIR."
+            f"({'fight' if fighting else 'contest'}.toml) are data: put your own in a folder, and "
+            "add --set env.integration=DIR."
         ) from None
     files.write(kept, gzip.compress(state))
     return state

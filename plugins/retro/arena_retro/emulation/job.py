@@ -7,24 +7,40 @@ from typing import Any
 import attrs
 import numpy as np
 
-from arena_retro.fight_plan import FightPlan
+from arena_retro.console import Console
+from arena_retro.movies import Bk2
+from arena_retro.rules.contest import ContestPlan
+from arena_retro.rules.fights import FightPlan
+from arena_retro.rules.scenarios import Scenario
+
+Rules = FightPlan | ContestPlan | Scenario
+
+
+@attrs.frozen(kw_only=True)
+class Cartridge:
+    name: str
+    """As stable-retro spells it."""
+    rom: Path
+    """In a prepared folder, beside the RAM map and any scenario."""
+    states: Mapping[str, Path]
+    rules: Rules
 
 
 @attrs.frozen(kw_only=True)
 class Job:
     id: str
-    rom: Path
-    """In a prepared folder, beside the RAM map and the scenario."""
-    states: Mapping[str, Path]
-    fight: FightPlan | None
+    console: Console
+    cartridges: Mapping[str, Cartridge]
+    """For each level. A set may span several games."""
     character: str
-    buttons: tuple[str, ...]
     combos: tuple[tuple[str, ...], ...]
     variables: tuple[str, ...]
     frame_shape: tuple[int, ...]
     skip: int
     sticky: float
     noops: int
+    movie: Bk2 | None = None
+    """To be played in place of the actions that are sent."""
 
     @property
     def row(self) -> np.dtype[Any]:

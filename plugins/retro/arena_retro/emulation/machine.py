@@ -1,6 +1,8 @@
 """A console with a game in it."""
 
-from collections.abc import Callable, Iterable, Sequence
+import ctypes
+import functools
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
@@ -8,10 +10,11 @@ import stable_retro
 
 from arena.contracts import Array
 from arena.errors import UsageError
+from arena_retro.console import Console
 
 
 class Machine:
-    def __init__(self, rom: Path, buttons: Sequence[str]) -> None:
+    def __init__(self, rom: Path, console: Console) -> None:
         try:
             self.emulator = stable_retro.RetroEmulator(str(rom))
         except RuntimeError as fault:
@@ -34,19 +37,33 @@ class Machine:
                 raise UsageError(
                     f"its data.json puts {name} at {variable['address']}, outside the RAM."
                 ) from fault
-        self._buttons = buttons
+        self._console, self._pad = console, 0
+        self._core = ctypes.CDLL(stable_retro.get_core_path(console.system))
+        self._core.retro_serialize_size.restype = ctypes.c_size_t
+        self.power_on = self.save()
 
-    def mask(self, pressed: Iterable[str]) -> Array:
-        return np.array([button in pressed for button in self._buttons], np.uint8)
+    def hold(self, pad: int) -> None:
+        if pad != self._pad:
+            self.emulator.set_button_mask(_mask(pad, len(self._console.buttons)), 0)
+            self._pad = pad
 
     def run(self, frames: int, pressed: Iterable[str] = ()) -> None:
-        self.emulator.set_button_mask(self.mask(pressed), 0)
+        self.hold(self._console.pad(pressed))
         for _ in range(frames):
             self.emulator.step()
 
     def save(self) -> bytes:
-        return bytes(self.emulator.get_state())
+        # stable-retro's `get_state` hands the core uninitialised memory, of which the Genesis
+        # fills a seventh, with gaps. The rest would leak whatever this process had held.
+        state = ctypes.create_string_buffer(self._core.retro_serialize_size())
+        self._core.retro_serialize(state, ctypes.c_size_t(len(state)))
+        return state.raw
 
     def load(self, state: bytes) -> None:
         if not self.emulator.set_state(state):
             raise UsageError("the emulator can't load the save state to start from.")
+
+
+@functools.cache
+def _mask(pad: int, buttons: int) -> Array:
+    return (pad >> np.arange(buttons) & 1).astype(np.uint8)

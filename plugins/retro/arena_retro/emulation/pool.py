@@ -47,7 +47,7 @@ class Worker:
         except ConnectionError:
             raise self._death() from None
 
-    def wait(self, patience: int) -> None:
+    def wait(self, patience: int) -> Any:
         try:
             # In slices, so that time spent suspended or asleep doesn't count.
             if not any(self._connection.poll(1) for _ in range(patience)):
@@ -55,9 +55,10 @@ class Worker:
             reply = self._connection.recv_bytes()
         except (EOFError, ConnectionError):
             raise self._death() from None
-        if reply:
-            fault = pickle.loads(reply)
-            raise type(fault)(f"{self._name} can't be played: {fault}")
+        result = pickle.loads(reply) if reply else None
+        if isinstance(result, ArenaError):
+            raise type(result)(f"{self._name} can't be played: {result}")
+        return result
 
     def stop(self) -> None:
         self.process.kill()
@@ -71,7 +72,7 @@ class Worker:
 
 
 class Pool:
-    def __init__(self, job: Job, count: int, levels: Sequence[str]) -> None:
+    def __init__(self, job: Job, count: int) -> None:
         size = count * job.row.itemsize
         self.frame_space = Box(0, 255, job.frame_shape, np.uint8)
         self.action_space = Discrete(len(job.combos))
@@ -89,7 +90,7 @@ class Pool:
                 worker.order("open", job, slot)
             for worker in self._workers:
                 worker.wait(START_PATIENCE)
-            for level in levels or ("",):
+            for level in job.cartridges:
                 self._workers[0].order("prepare", level)
                 self._workers[0].wait(START_PATIENCE)
         except BaseException:
@@ -124,6 +125,11 @@ class Pool:
             variables=self._variables(),
             outcomes=rows["outcome"].copy(),
         )
+
+    def movie(self, slot: int) -> bytes:
+        self._workers[slot].order("movie")
+        content: bytes = self._workers[slot].wait(self._patience)
+        return content
 
     def close(self) -> None:
         self._stop()

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from arena.errors import ArenaError, UsageError
-from arena_retro.emulation.game import RetroGame
+from arena_retro.emulation.game import Replay, RetroGame
 
 
 def serve(pool: Connection, memory: mmap.mmap) -> None:
@@ -22,19 +22,21 @@ def serve(pool: Connection, memory: mmap.mmap) -> None:
         order = pool.recv_bytes()
         # Stuck inside the emulator, a worker can't see its pool go. This ends it even there.
         signal.setitimer(signal.ITIMER_PROF, 300 if order else 10)
+        result = None
         try:
             name, arguments = pickle.loads(order) if order else ("step", [])
             if name == "open":
                 job, slot = arguments
-                game = RetroGame(job, np.frombuffer(memory, job.row)[slot, ...])
+                row = np.frombuffer(memory, job.row)[slot, ...]
+                game = (Replay if job.movie else RetroGame)(job, row)
             else:
-                getattr(game, name)(*arguments)
+                result = getattr(game, name)(*arguments)
         except UsageError as fault:
             pool.send(fault)
         except Exception:
             pool.send(ArenaError(f"its emulator failed.\n{traceback.format_exc()}"))
         else:
-            pool.send_bytes(b"")
+            pool.send_bytes(b"" if result is None else pickle.dumps(result))
 
 
 if __name__ == "__main__":

@@ -67,13 +67,13 @@ def _keep(found: Found, game: Integration) -> dict[str, Any]:
 
 
 def _integrations() -> dict[str, Integration]:
-    integrations = {}
+    integrations: dict[str, Integration] = {}
     for row in arena.installed("envs")["envs"]:
         with contextlib.suppress(UsageError):  # `arena list` shows what is broken.
             if isinstance(backend := arena.backend(row["name"]), RetroBackend):
                 for name in sorted(backend.games()):
                     with contextlib.suppress(UsageError):
-                        integrations[f"{row['name']}:{name}"] = backend.integration(name)
+                        integrations |= {each.id: each for each in backend.integrations(name)}
     if not integrations:
         raise UsageError("No backend that takes ROMs can be used. `arena list envs` says why.")
     return integrations

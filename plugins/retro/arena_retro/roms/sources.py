@@ -2,12 +2,11 @@
 
 import io
 import zipfile
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from arena_retro.files import MAX_BYTES
+from arena_retro.files import MAX_BYTES, TOO_LARGE, UNREADABLE, unpack
 
 MAX_ENTRIES = 20_000
 MAX_UNPACKED_BYTES = 16 * 2**30
@@ -15,10 +14,6 @@ MAX_UNPACKED_BYTES = 16 * 2**30
 MAX_DEPTH = 2
 
 _ZIP_START = (b"PK\x03\x04", b"PK\x05\x06")
-_UNREADABLE = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
-# Only these can be unpacked a bounded piece at a time.
-_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-_TOO_LARGE = f"it is over {MAX_BYTES // 2**20} MB, larger than any cartridge"
 
 
 class Found(NamedTuple):
@@ -51,18 +46,18 @@ def _look(name: str, stream: IO[bytes], allowance: _Allowance, depth: int) -> It
     size = stream.seek(0, io.SEEK_END)
     stream.seek(0)
     if not is_zip:
-        yield Found(name, trouble=_TOO_LARGE) if size > MAX_BYTES else Found(name, stream.read())
+        yield Found(name, trouble=TOO_LARGE) if size > MAX_BYTES else Found(name, stream.read())
     elif depth == MAX_DEPTH:
         yield Found(name, trouble=f"zips may be nested only {MAX_DEPTH} deep")
     else:
         try:
             with zipfile.ZipFile(stream) as archive:
-                yield from _unpack(name, archive, allowance, depth)
-        except _UNREADABLE as fault:
+                yield from _entries(name, archive, allowance, depth)
+        except UNREADABLE as fault:
             yield Found(name, trouble=f"it is a damaged zip: {fault}")
 
 
-def _unpack(
+def _entries(
     name: str, archive: zipfile.ZipFile, allowance: _Allowance, depth: int
 ) -> Iterator[Found]:
     entries = [entry for entry in archive.infolist() if not entry.is_dir()]
@@ -76,15 +71,9 @@ def _unpack(
         return
     for entry in entries:
         inside = f"{name}/{entry.filename}"
-        if entry.file_size > MAX_BYTES:
-            yield Found(inside, trouble=_TOO_LARGE)
-        elif entry.compress_type not in _METHODS or entry.flag_bits & 1:
-            yield Found(inside, trouble="it is encrypted or packed unusually; unzip it first")
+        try:
+            content = unpack(archive, entry)
+        except ValueError as fault:
+            yield Found(inside, trouble=str(fault))
         else:
-            try:
-                with archive.open(entry) as member:
-                    content = member.read(MAX_BYTES)
-            except _UNREADABLE as fault:
-                yield Found(inside, trouble=f"it is damaged: {fault}")
-            else:
-                yield from _look(inside, io.BytesIO(content), allowance, depth + 1)
+            yield from _look(inside, io.BytesIO(content), allowance, depth + 1)

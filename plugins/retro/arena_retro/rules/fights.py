@@ -1,11 +1,58 @@
-"""Judges a fighting game by health and the timer alone, which every source agrees on."""
+"""Fighting games: `fight.toml`, and a referee who goes by health and the timer alone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
-from arena_retro.fight_plan import FightPlan
+import attrs
 
-REFEREE_VARIABLES = ("rounds", "enemy_rounds")
+from arena.contracts import Game
+from arena.errors import choose
+from arena_retro.rules.plans import MAX_BOOT_STEPS, BootStep, Names
+
+NEEDS = ("health", "enemy_health", "timer", "score")
+"""The variables that every fighting game's RAM map must have."""
 BEST_OF = 3
+
+
+@attrs.frozen
+class FightPlan:
+    """A game's buttons, its characters and the way from power-on to a fight."""
+
+    full_health: int
+    full_timer: int
+    score_unit: int
+    default_character: str
+    characters: Mapping[str, int]
+    roles: Mapping[str, str]
+    boot: tuple[BootStep, ...] = attrs.field(validator=attrs.validators.max_len(MAX_BOOT_STEPS))
+    default_level: str = ""
+    levels: Mapping[str, int] = attrs.field(factory=dict)
+
+    def fitted(self, names: Names) -> "FightPlan":
+        names.require(NEEDS)
+        return attrs.evolve(
+            self,
+            boot=names.boot(self.boot, ["character", *(["level"] if self.levels else [])]),
+            roles={role.upper(): names.button(name) for role, name in self.roles.items()},
+            default_level=self.default_level
+            and choose("default_level", self.default_level, self.levels),
+        )
+
+    def describe(self, game: Game) -> Game:
+        return attrs.evolve(
+            game,
+            roles=self.roles,
+            variables=tuple(dict.fromkeys((*game.variables, "rounds", "enemy_rounds"))),
+            has_winner=True,
+            levels=tuple(self.levels),
+            default_level=self.default_level or None,
+            reducer="fighter",
+            shapers=("damage", "outcome"),
+            defaults={**game.defaults, "character": self.default_character},
+        )
+
+    def choices(self, level: str, character: str) -> dict[str, int]:
+        """What the boot steps must steer each variable to."""
+        return {"character": self.characters[character], "level": self.levels.get(level, 0)}
 
 
 class Referee:
