@@ -2,7 +2,7 @@
 
 PYTHON ?= python3
 BIN := .venv/bin
-SOURCES := core/arena $(wildcard plugins/*/arena_*) plugins/cartridges/sources/dojo
+SOURCES := core/arena $(wildcard plugins/*/arena_*) plugins/cartridges/sources
 
 .PHONY: run test install toolchain cartridges
 
@@ -20,10 +20,11 @@ test: install $(if $(filter 1,$(ALL)),toolchain)
 install: .venv/installed
 
 cartridges: install toolchain
-	$(BIN)/python plugins/cartridges/sources/dojo/build.py
+	$(BIN)/python plugins/cartridges/sources/build.py
 
 toolchain:
 	@command -v cl65 >/dev/null || { echo "Building Dojo needs cc65: apt install cc65"; exit 1; }
+	@command -v m68k-linux-gnu-gcc >/dev/null || { echo "Building Dash needs: apt install gcc-m68k-linux-gnu"; exit 1; }
 
 .venv/installed: pyproject.toml hatch_build.py constraints.txt core/pyproject.toml $(wildcard plugins/*/pyproject.toml)
 	$(PYTHON) -m venv .venv

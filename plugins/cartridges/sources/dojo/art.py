@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-Picture = NDArray[np.uint8]
+from lettering import Picture, letters
 
 # Joints of a fighter who faces right, as x,y on a sprite of 64 by 128: head, chest, hip, then the
 # far elbow, hand, knee and foot, and the near ones.
@@ -34,17 +34,6 @@ HALL_COLOURS = [
     *(0xB0A080, 0xC84830, 0x909860, 0x788050, 0xA07850),  # Paper, lanterns, mats and boards.
 ]
 TEXT_COLOURS = [0, 0xF8F8F8, 0x181820, 0x60E060]
-
-# Glyphs of 3 by 5, one octal digit for each row.
-GLYPHS = dict(
-    zip(
-        "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ",
-        """75557 26227 71747 71317 55711 74717 74757 71122 75757 75717 25755 65656 34443 65556
-        74647 74644 34553 55755 72227 11152 55655 44447 57755 65555 25552 65644 25563 65655 34216
-        72222 55557 55552 55775 55255 55222 71247""".split(),  # noqa: SIM905
-        strict=True,
-    )
-)
 
 
 def fighter(joints: str) -> Picture:
@@ -111,15 +100,10 @@ def hall() -> Picture:
 
 
 def font() -> Picture:
-    tiles = np.zeros((96, 8, 8), np.uint8)
+    tiles = letters(ink=1, shadow=2)
     for filled in range(9):
         tiles[1 + filled] = 2
         tiles[1 + filled, 1:7, :filled] = 3
-    for letter, rows in GLYPHS.items():
-        bits = np.array([[int(row) >> shift & 1 for shift in (2, 1, 0)] for row in rows], bool)
-        shape = bits[[0, 1, 1, 2, 3, 3, 4]].repeat(2, axis=1)
-        tiles[ord(letter), 1:, 1:7][shape] = 2
-        tiles[ord(letter), :7, :6][shape] = 1
     return tiles.reshape(-1, 8)
 
 
