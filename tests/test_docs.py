@@ -49,4 +49,7 @@ def test_the_example_config_works():
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", PAGES[page].read_text()):
         headings = re.findall(r"^#+ (.*)", (PAGES[page].parent / file).read_text(), re.M)
-        assert anchor in ("", *(heading.lower().replace(" ", "-") for heading in headings))
+        assert anchor in (
+            "",
+            *(re.sub("[^\\w -]", "", h).lower().replace(" ", "-") for h in headings),
+        )

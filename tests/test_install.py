@@ -73,6 +73,7 @@ def test_the_root_installs_everything(way, checkout, bin):
     assert json.loads(scored)["truncated"] == 1
 
     call(bin / "arena", "run", "--agent", "random", "--env", "snes:Dojo", "--steps", 80)
+    call(bin / "arena", "run", "--agent", "jerk", "--env", "genesis:Dash/test", "--steps", 80)
 
     call(bin / "pip", "uninstall", "--yes", "arena-rl")
     assert not list(bin.parent.glob("lib/*/site-packages/arena*/*.py"))
@@ -91,13 +92,13 @@ def test_the_core_and_plugins_install_one_by_one(checkout, bin):
     plugins = checkout / "plugins"
     for name in ("baselines", "shapers", "atari"):
         assert "torch" not in install(bin, plugins / name)
-    assert names("agents") == ["idle", "random"]
+    assert names("agents") == ["idle", "jerk", "random"]
     call(*train, "random")
 
     install(bin, plugins / "torch", plugins / "dqn")
     call(*train, "dqn")
 
-    install(bin, *(plugins / name for name in ("reducers", "retro", "snes")))
+    install(bin, *(plugins / name for name in ("reducers", "retro", "snes", "genesis")))
     assert {"snes:Dojo", "snes:MortalKombat"} & set(names("envs", "snes")) == {"snes:MortalKombat"}
     install(bin, plugins / "cartridges", plugins / "devkit")
     call(bin / "arena", "check", "snes:Dojo", "--seconds", 1)

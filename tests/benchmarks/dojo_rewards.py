@@ -8,7 +8,7 @@ from pathlib import Path
 
 from measure import timed
 
-STEPS = ("--steps", 150_000)
+STEPS = ("--steps", 100_000)
 STUDY = ("--set", "damage.taken=0.1", "--set", "outcome.loss=-3")
 RUNS = {
     "half-hour": ("--minutes", 30),

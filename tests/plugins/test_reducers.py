@@ -24,3 +24,8 @@ def test_custom_takes_buttons_and_roles_as_typed():
         "DOWN+B",
         "R",
     )
+
+
+def test_sonic8_is_the_contests_table():
+    eight = ("NOOP", "LEFT", "RIGHT", "LEFT+DOWN", "RIGHT+DOWN", "DOWN", "DOWN+B", "B")
+    assert names("genesis:Dash") == names("genesis:SonicTheHedgehog2") == eight

@@ -46,3 +46,15 @@ def test_a_refill_is_neither_reward_nor_penalty():
 def test_outcome_adds_to_the_reward_before_it(outcome, margin, bonus):
     weights = {"outcome.win": 5, "outcome.loss": -7, "outcome.tie": -2, "outcome.margin": margin}
     assert shaped((10, 40), (10, 40), outcome, reward=["outcome"], **weights) == 1200 + bonus
+
+
+def test_progress_pays_for_new_ground_only_and_starts_afresh():
+    [shaper] = arena.Task.of("genesis:Dash").make_shapers(2).values()
+
+    def step(*x):
+        return shaper.shape(Transition(None, {}, {"x": np.array(x)}, None, None, None)).tolist()
+
+    shaper.restart(np.array([True, True]), {"x": np.array([100, 100])})
+    assert [step(300, 50), step(200, 100), step(400, 200)] == [[2, 0], [0, 0], [1, 1]]
+    shaper.restart(np.array([True, False]), {"x": np.array([100, 0])})
+    assert step(200, 200) == [1, 0]

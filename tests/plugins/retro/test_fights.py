@@ -4,11 +4,11 @@ from hypothesis import strategies as st
 
 from arena import UsageError
 from arena_cartridges import DOJO
-from arena_retro.fight_plan import FightPlan
-from arena_retro.fights import Referee
+from arena_retro.rules.fights import FightPlan, Referee
+from arena_retro.rules.plans import parse
 
 TEXT = (DOJO / "fight.toml").read_text()
-PLAN = FightPlan.parse(TEXT.encode(), "fight.toml")
+PLAN = parse(FightPlan, TEXT.encode(), "fight.toml")
 
 FRESH = (161, 161, 99)
 WIN, LOSS = [FRESH, (80, 0, 60)], [FRESH, (0, 5, 60)]
@@ -58,7 +58,7 @@ def test_cleared_ram_between_rounds_is_not_damage():
 def test_a_mangled_plan_is_read_or_refused(at, length, filler):
     content = (TEXT[:at] + filler + TEXT[at + length :]).encode()
     try:
-        plan = FightPlan.parse(content, "fight.toml")
+        plan = parse(FightPlan, content, "fight.toml")
     except UsageError as refusal:
         assert "fight.toml" in str(refusal)  # noqa: PT017
     else:

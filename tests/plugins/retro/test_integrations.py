@@ -16,34 +16,38 @@ MINE = Path("my game")
 WITH_MINE = "--set 'env.integration=my game'"
 
 
-def test_every_shipped_integration_is_listed_and_described():
-    backend = arena.backend("snes")
-    assert len(backend.games()) == 188 + 2
+@pytest.mark.parametrize(("prefix", "count"), [("snes", 188 + 2), ("genesis", 348 + 2)])
+def test_every_shipped_integration_is_listed_and_described(prefix, count):
+    backend = arena.backend(prefix)
+    assert len(backend.games()) == count
     for name in backend.games():
         game = backend.describe(name)
         assert game.default_level or name == "MortalKombat"
-        assert backend.integration(name).hashes
-        assert not {"START", "SELECT"} & {button for combo in game.combos for button in combo}
+        assert all(each.hashes for each in backend.integrations(name))
+        assert not {"START", "SELECT", "MODE"} & {b for combo in game.combos for b in combo}
 
 
 @pytest.mark.slow
-def test_every_shipped_scenario_loads_in_the_emulator(empty_home):
-    """Dojo's ROM stands in, so this shows that the files are read, and no more."""
+@pytest.mark.parametrize(("stand_in", "count"), [("snes:Dojo", 188), ("genesis:Dash", 348 - 3)])
+def test_every_shipped_scenario_loads_in_the_emulator(empty_home, stand_in, count):
+    """Our own ROM stands in, so this shows that the files are read, and no more."""
     script = """if True:
-        import pathlib, arena
-        from arena_cartridges import DOJO
-        from arena_retro.emulation.game import ScenarioJudge
+        import sys, arena
         from arena_retro.emulation.machine import Machine
         from arena_retro.roms import store
-        snes = arena.backend("snes")
-        for name in sorted(set(snes.games()) - {"Dojo", "MortalKombat"}):
-            store.add(snes.console, name, (DOJO / "rom.sfc").read_bytes())
-            machine = Machine(snes.integration(name).prepare() / "rom.sfc", snes.console.buttons)
-            print(name, ScenarioJudge(machine.data).watch())
+        from arena_retro.rules.scenarios import ScenarioJudge
+        prefix, name = sys.argv[1].split(":")
+        backend = arena.backend(prefix)
+        rom = backend.integrations(name)[0].rom()
+        for name in sorted(backend.games() - backend.added.keys()):
+            store.add(backend.console, name, rom)
+            cartridge = backend.integrations(name)[0].cartridge()
+            machine = Machine(cartridge.rom, backend.console)
+            print(name, ScenarioJudge(cartridge.rules, machine.data).watch())
             del machine
     """
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert (done.returncode, len(done.stdout.splitlines())) == (0, 188), done.stderr
+    done = subprocess.run([sys.executable, "-c", script, stand_in], capture_output=True, text=True)
+    assert (done.returncode, len(done.stdout.splitlines())) == (0, count), done.stderr
 
 
 def test_mortal_kombat_from_import_to_evaluation(cli, empty_home, monkeypatch):

@@ -105,8 +105,9 @@ def test_list_shows_what_can_be_played(cli):
     def playable():
         games = cli("list envs snes --json")["envs"]
         with_rom = [row["env"] for row in cli("roms list --json")["roms"]]
-        assert [row["name"] for row in games if not row["error"]] == with_rom
-        return with_rom
+        assert [row["name"] for row in games if not row["error"]] == with_rom[2:]
+        assert with_rom[:2] == ["genesis:Airstriker", "genesis:Dash"]
+        return with_rom[2:]
 
     assert playable() == ["snes:Dojo"]
     assert cli("list envs snes").count("arena roms import") == 1
