@@ -15,7 +15,7 @@ from arena_cartridges import DASH
 from arena_genesis.backend import picture_width, plain_rom
 from arena_retro import files
 
-ROM = (DASH / "rom.md").read_bytes()
+ROM = (DASH / "rom.gen").read_bytes()
 SMD_HEADER = bytes(8) + b"\xaa\xbb\x06" + bytes(501)
 USED_OF_A_STATE = 145_000
 
@@ -77,8 +77,9 @@ def test_a_state_tells_how_wide_the_picture_is(name, width):
 def test_nothing_that_we_write_holds_stray_memory(empty_home, monkeypatch):
     """glibc fills new memory with a marker, which stable-retro's own state is seen to hold."""
     monkeypatch.setenv("MALLOC_PERTURB_", str(0xFF ^ 0x5A))
+    Path("rom.md").write_bytes(ROM)
     script = "import stable_retro as r, sys; print(r.RetroEmulator(sys.argv[1]).get_state()[-1])"
-    theirs = subprocess.check_output([sys.executable, "-c", script, DASH / "rom.md"], text=True)
+    theirs = subprocess.check_output([sys.executable, "-c", script, "rom.md"], text=True)
     if int(theirs) != 0x5A:
         pytest.skip("needs glibc's allocator")
 

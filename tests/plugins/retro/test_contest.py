@@ -135,7 +135,8 @@ def test_a_set_spans_the_games_that_have_a_rom():
             if name == "Lost":
                 (folder / "rom.sha").write_text("0" * 40)
             else:
-                (folder / "rom.md").write_bytes((dash / "rom.md").read_bytes() + bytes(zone * 1024))
+                rom = (dash / "rom.gen").read_bytes()
+                (folder / "rom.md").write_bytes(rom + bytes(zone * 1024))
         genesis = arena.backend("genesis")
         genesis.added |= {name: folder.absolute for name, folder in parts.items()}
         genesis.added["All"] = lambda: tuple(parts)

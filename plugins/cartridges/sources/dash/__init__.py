@@ -8,7 +8,7 @@ import numpy as np
 
 from dash import art, levels
 
-ROM = "rom.md"
+ROM = "rom.gen"
 COPIER_BLOCK = 16_384
 # Debian's gcc expects a later processor: one that can run its libgcc, and read words anywhere.
 FLAGS = """-m68000 -mstrict-align -nostdlib -ffreestanding -static -fno-pie -Wl,--build-id=none
