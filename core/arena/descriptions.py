@@ -44,7 +44,7 @@ def of_component(kind: str, name: str) -> dict[str, Any]:
     }
     here: dict[str, Any] = {}
     if kind == "agents":
-        defaults = cls.defaults(cls.pick_device("auto"), machine.cores())
+        defaults = cls.defaults(cls.pick_device("auto"), machine.cores(), pictures=True)
         here = settings.by_section(defaults).get("agent", {})
         about["default_steps"] = cls.default_steps
         about["presets"] = {preset: dict(values) for preset, values in cls.presets.items()}

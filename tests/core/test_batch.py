@@ -111,7 +111,16 @@ def test_shrinking_keeps_the_mean_brightness(sizes, colour):
 
 @pytest.mark.filterwarnings("ignore:.*different from the unwrapped version")
 @pytest.mark.parametrize(
-    "env", ["toy:Catch", "toy:Count", "toy:Lottery", "atari:Breakout", "snes:Dojo", "genesis:Dash"]
+    "env",
+    [
+        "toy:Catch",
+        "toy:Count",
+        "toy:Lottery",
+        "atari:Breakout",
+        "snes:Dojo",
+        "genesis:Dash",
+        "gym:CartPole-v1",
+    ],
 )
 def test_make_passes_gymnasiums_checker(env):
     with arena.make(env) as game:

@@ -30,7 +30,7 @@ def test_info_describes_games_and_components(cli):
     game = cli("info TOY:count --json")
     assert game["levels"] == ["A", "B", "C"]
     assert (game["actions"], game["variables"]) == (["0", "1"], ["time", "lives"])
-    assert set(cli("info dqn --json")["presets"]) == {"nature", "double", "dueling"}
+    assert set(cli("info dqn --json")["presets"]) == {"nature", "double", "dueling", "rainbow"}
     for name, expected in {"dqn": "agent.gamma", "clip": "clip.low", "atari": "env.noops"}.items():
         assert expected in cli(f"info {name}")
 
@@ -39,7 +39,7 @@ def test_info_describes_games_and_components(cli):
     ("line", "hint"),
     [
         ("run --agent dqm --env toy:Count", "Did you mean dqn?"),
-        ("run --agent ppo --env toy:Count", "pip install ."),
+        ("run --agent muzero --env toy:Count", "pip install ."),
         ("run --agent random --env sega:Count", "pip install ."),
         ("run --agent random", "--env"),
         ("run --agent random --env atari:Pomg", "atari:Pong"),
@@ -54,7 +54,7 @@ def test_info_describes_games_and_components(cli):
             "UP+",
         ),
         ("run --agent random --env atari:Pong --reward clock", "time, which atari:Pong"),
-        ("run --agent dqn --env toy:Lottery", "dqn needs actions"),
+        ("run --agent dqn --env toy:Lottery", "dqn needs discrete actions"),
         ("run --agent dqn --env toy:Catch --preset natur", "Did you mean nature?"),
         ("run --agent dqn --env toy:Catch --set agent.replay=1e12", "Lower agent.replay"),
         ("run --agent dqn --env toy:Catch --set agent.replay=5", "agent.replay must be at least"),

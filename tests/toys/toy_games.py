@@ -53,20 +53,22 @@ class Count(gymnasium.Env):
 
 
 class Still(gymnasium.Env):
-    """A screen that never changes and pays 1 a step. `Cliff` ends after one; `Plain` never."""
+    """A screen that never changes and pays 1 a step. `Cliff` ends after one; `Plain` never.
+
+    `Void` never ends and never pays."""
 
     observation_space = Box(0, 255, (2, 2, 3), np.uint8)
-    action_space = Discrete(1)
+    action_space = Discrete(2)
 
-    def __init__(self, ends):
-        self.ends = ends
+    def __init__(self, ends, pays=1):
+        self.ends, self.pays = ends, pays
 
     def reset(self, *, seed=None, options=None):
         super().reset(seed=seed)
         return np.zeros((2, 2, 3), np.uint8), {}
 
     def step(self, action):
-        return np.zeros((2, 2, 3), np.uint8), 1, self.ends, False, {}
+        return np.zeros((2, 2, 3), np.uint8), self.pays, self.ends, False, {}
 
 
 class Lottery(gymnasium.Env):
@@ -86,7 +88,22 @@ class Lottery(gymnasium.Env):
         return np.zeros(3, np.float32), 1, self.left == 0, False, {}
 
 
+class Dial(gymnasium.Env):
+    """Shows a number from -2 to 2, and takes away how far the action is from it."""
+
+    observation_space = action_space = Box(-2, 2, (1,), np.float32)
+
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
+        self.shown = self.np_random.uniform(-2, 2, 1).astype(np.float32)
+        return self.shown, {}
+
+    def step(self, action):
+        return self.shown, -abs(action - self.shown).item(), True, False, {}
+
+
 GAMES = {
+    "Dial": (Game(name="Dial", pictures=False), Dial),
     "Catch": (Game(name="Catch"), Catch),
     "Count": (
         Game(
@@ -101,8 +118,9 @@ GAMES = {
     ),
     "Cliff": (Game(name="Cliff"), lambda: Still(ends=True)),
     "Plain": (Game(name="Plain"), lambda: Still(ends=False)),
+    "Void": (Game(name="Void"), lambda: Still(ends=False, pays=0)),
     "Locked": (Game(name="Locked"), None),
-    "Lottery": (Game(name="Lottery"), Lottery),
+    "Lottery": (Game(name="Lottery", pictures=False), Lottery),
 }
 
 

@@ -1,6 +1,6 @@
 """What a plugin's classes implement, and what they are handed."""
 
-from arena.contracts.agent import Agent, Arrays, Context, Metrics, Policy, Snapshot, Store
+from arena.contracts.agent import Agent, Arrays, Context, Metrics, Player, Policy, Snapshot, Store
 from arena.contracts.backend import (
     Backend,
     ConsoleSettings,
@@ -28,6 +28,7 @@ __all__ = [
     "Game",
     "Metrics",
     "Movie",
+    "Player",
     "Policy",
     "Recorder",
     "Reducer",

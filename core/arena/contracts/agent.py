@@ -1,7 +1,7 @@
 """What an agent provides, and what the run loop hands it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Protocol
 
 import attrs
@@ -12,6 +12,8 @@ from arena.settings import NoSettings
 
 Arrays = Mapping[str, Array]
 Metrics = Mapping[str, float]
+Player = Callable[..., Iterator[Metrics]]
+"""Plays the batch that it is given, and yields its figures after each step."""
 
 
 @attrs.frozen
@@ -60,6 +62,15 @@ class Context(Protocol):
         left out of the run's score.
         """
 
+    def delegate(
+        self, players: Sequence[Player], *, handles: Sequence[int] = ()
+    ) -> Generator[Metrics, None, None]:
+        """Run each player in a process of its own, on its share of `count` games.
+
+        A player must be picklable. After its batch it is given the file descriptors `handles`.
+        This yields the figures of each in turn, and the run counts their steps and games.
+        """
+
 
 class Policy(ABC):
     """A trained agent's way of playing. It sees observations only."""
@@ -98,8 +109,8 @@ class Agent(ABC):
         return "cpu"
 
     @classmethod
-    def defaults(cls, device: str, cores: int) -> Mapping[str, Any]:
-        """Settings that suit this machine, with keys as `--set` takes them."""
+    def defaults(cls, device: str, cores: int, pictures: bool) -> Mapping[str, Any]:
+        """Settings that suit this machine and kind of game, with keys as `--set` takes them."""
         return {}
 
     @classmethod

@@ -71,6 +71,8 @@ class Game:
     variables: tuple[str, ...] = ()
     """Named values that each step reports. A fall in `lives` is a lost life."""
     has_winner: bool = False
+    pictures: bool = True
+    """False if it shows vectors, for which agents have other defaults."""
     levels: tuple[str, ...] = ()
     sets: Mapping[str, tuple[str, ...]] = attrs.field(factory=dict)
     default_level: str | None = None

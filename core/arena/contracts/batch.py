@@ -36,6 +36,10 @@ class Spaces:
     action_names: tuple[str, ...]
 
     @property
+    def shows_pictures(self) -> bool:
+        return self.observation.dtype == np.uint8 and len(self.observation.shape) >= 3
+
+    @property
     def idle_action(self) -> Any:
         """The action that presses nothing, or None if there is none."""
         space, names = self.action, self.action_names

@@ -43,13 +43,20 @@ def locate(env: str, integration: str = "") -> Located:
     if not colon:
         raise UsageError(f"{env!r} is not a game's id, which is backend:Game. {_suggest(env)}")
     prefix = registry().find("envs", prefix).component.name
-    name, slash, level = path.partition("/")
+    if ":" in path:
+        raise UsageError(
+            f"{env!r} has a second colon. An id never names a module, as that would import code."
+        )
     source = backend(prefix)
+    name, slash, level = path.partition("/")
+    if path.casefold() in map(str.casefold, source.games()):  # Some names have a slash.
+        name, slash = path, ""
     if integration:
         source = source.with_integration(name, Path(integration).expanduser())
     ids = {f"{prefix}:{each}": each for each in source.games()}
-    if name.casefold() not in map(str.casefold, ids.values()) and (meant := _respell(path, prefix)):
-        raise UsageError(f"Unknown game {env!r}. Did you mean {' or '.join(meant)}?")
+    if name.casefold() not in map(str.casefold, ids.values()):
+        if meant := _respell(path, prefix) or games_meant(path):
+            raise UsageError(f"Unknown game {env!r}. Did you mean {' or '.join(meant)}?")
     name = ids[choose("game", f"{prefix}:{name}", ids, f"See `arena list envs {prefix}`.")]
 
     game = source.describe(name)

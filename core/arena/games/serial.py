@@ -22,6 +22,7 @@ class SerialEmulators:
             envs = [StickyAction(env, setup.settings.sticky) for env in envs]
         self._envs = [RepeatAction(env, setup.settings.skip) for env in envs]
         self._view = view if is_picture(space) else None
+        self._has_winner = setup.game.has_winner
         self._names = setup.game.variables
         self._raw = np.zeros((len(envs), *space.shape), space.dtype)
         self._infos: list[dict[str, Any]] = [{} for _ in envs]
@@ -46,13 +47,14 @@ class SerialEmulators:
         observations, rewards, terminated, truncated, infos = zip(*results, strict=True)
         self._raw[:] = observations
         self._infos = list(infos)
+        outcomes = [info.get("outcome") if self._has_winner else None for info in infos]
         return Tick(
             frames=self._frames(),
             rewards=np.array(rewards, float),
             terminated=np.array(terminated, bool),
             truncated=np.array(truncated, bool),
             variables=self._variables(),
-            outcomes=np.array([info.get("outcome") for info in infos], float),
+            outcomes=np.array(outcomes, float),
         )
 
     def close(self) -> None:

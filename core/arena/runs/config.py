@@ -115,12 +115,12 @@ class Config:
                 f"If you trust this one, add --set env.integration={shlex.quote(wanted)}"
             )
         # A slip of the finger is reported before a slow import.
-        locate(options.env, integration_in(flags.sections))
+        game = locate(options.env, integration_in(flags.sections)).game
         agent = _agent_class(name)
         device = agent.pick_device(options.device.casefold())
         preset = options.preset and choose(f"preset of {name}", options.preset, agent.presets)
         layers = [
-            settings.by_section(agent.defaults(device, machine.cores())),
+            settings.by_section(agent.defaults(device, machine.cores(), game.pictures)),
             *inherited,
             settings.by_section(agent.presets[preset] if preset else {}),
             file.sections,

@@ -2,13 +2,17 @@
 
 import contextlib
 import functools
+from collections.abc import Generator, Sequence
+
+import numpy as np
 
 from arena import machine
-from arena.contracts import Batch, Store
+from arena.contracts import Array, Batch, Metrics, Player, Store
 from arena.games.batch import GameBatch
 from arena.games.scores import Episode
 from arena.games.seeds import training_seeds
 from arena.runs.config import Config
+from arena.runs.delegation import Order, delegate
 from arena.runs.progress import WINDOW, Tally
 
 
@@ -36,16 +40,29 @@ class RunContext:
     def open(
         self, *, threads: int | None = None, count: int | None = None, stage: str = ""
     ) -> Batch:
-        # The step count keeps a resumed run from meeting its first games again.
-        seeds = training_seeds(count or self.count, self.seed, self.steps, self._opened)
-        self._opened += 1
+        seeds = self._seeds(count or self.count)
         listener = functools.partial(self._record, stage)
         batch = GameBatch(self._task, self._view, seeds, threads or self.cores, listener)
         self._batches.callback(batch.close)
         return batch
 
+    def delegate(
+        self, players: Sequence[Player], *, handles: Sequence[int] = ()
+    ) -> Generator[Metrics, None, None]:
+        shares = np.array_split(self._seeds(self.count), len(players))
+        orders = [
+            Order(self._task, self._view, seeds, player)
+            for seeds, player in zip(shares, players, strict=True)
+        ]
+        return delegate(orders, handles, functools.partial(self._record, ""))
+
     def close(self) -> None:
         self._batches.close()
+
+    def _seeds(self, count: int) -> Array:
+        self._opened += 1
+        # The step count keeps a resumed run from meeting its first games again.
+        return training_seeds(count, self.seed, self.steps, self._opened - 1)
 
     def _record(self, stage: str, steps: int, episodes: list[Episode]) -> None:
         self.tally.steps += steps

@@ -115,7 +115,7 @@ class Loop:
         for name, value in metrics.items():
             if not math.isfinite(value):
                 raise diverged(f"{name} is", self._tally.steps)
-        self._metrics = metrics
+        self._metrics = metrics or self._metrics
 
     def _metrics_due(self) -> bool:
         steps, seconds = self._logged

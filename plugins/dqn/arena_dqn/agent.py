@@ -1,41 +1,45 @@
 """DQN: act, learn while the games run, store."""
 
-from collections.abc import Generator, Mapping
-from typing import Any
+from collections.abc import Generator
+from typing import Any, ClassVar
 
-import attrs
 import torch
 
-from arena.contracts import Agent, Arrays, Context, Metrics, Policy, Snapshot, Spaces, View
+from arena.contracts import Arrays, Context, Metrics, Policy, Snapshot, Spaces
 from arena.errors import UsageError
 from arena_dqn.archive import Archive
 from arena_dqn.exploration import Explorer, falling_epsilon
+from arena_dqn.horizon import Horizon
 from arena_dqn.learner import Learner
-from arena_dqn.network import QNetwork, count_actions, training_bytes
+from arena_dqn.network import QNetwork, count_outputs
 from arena_dqn.policy import Greedy, QPolicy
 from arena_dqn.replay import Replay
-from arena_dqn.settings import ON_CPU, ON_CUDA, PRESETS, WHEN_INHERITING, Settings
+from arena_dqn.settings import PRESETS, Settings
 from arena_torch import devices
+from arena_torch.agents import TorchAgent, count_actions, training_bytes
 from arena_torch.arrays import restore, to_arrays
 
 
-class DQN(Agent):
+class DQN(TorchAgent):
     Settings = Settings
     presets = PRESETS
-    default_steps = 1_000_000
-    when_inheriting = WHEN_INHERITING
+    usual: ClassVar = {"env.count": 16}
+    on_cuda: ClassVar = {"env.count": 32, "agent.batch": 256, "agent.update_every": 32}
+    on_vectors: ClassVar = {"agent.units": 128, "agent.gamma": 0.99, "agent.whitened_updates": 0}
+    when_inheriting: ClassVar = {"agent.epsilon_steps": 1}  # It needs no opening of random play.
 
     def __init__(self, settings: Any, context: Context) -> None:
         super().__init__(settings, context)
         spaces, device, seed = context.spaces, context.device, context.seed
-        self.explorer = Explorer(count_actions(spaces), settings.max_hold, seed)
+        self.explorer = Explorer(count_actions(spaces, "dqn"), settings.max_hold, seed)
         _require_room(settings, context)
-        self.replay = Replay(settings.replay, context.count, spaces.observation.shape, device)
+        self.replay = Replay(settings.replay, context.count, spaces.observation, device)
         self.archive = Archive(self.replay, context.store)
         self.learner = Learner(
             settings, QNetwork(settings, spaces, seed), self.replay, seed, device
         )
         self.player = self.learner.target if settings.play_target else self.learner.online
+        self.horizon = Horizon(settings.gamma)
         self.unlearnt = 0
         """Steps that no update has been made for yet."""
 
@@ -46,21 +50,23 @@ class DQN(Agent):
         observations = games.reset()
         self.replay.start(observations)
         with devices.tuned(context.device, learner_threads):
-            greedy = Greedy(self.player, observations.shape, context.device)
+            greedy = Greedy(self.player, observations, context.device)
             while True:
                 actions = self.explorer.choose(greedy(observations), self.epsilon)
                 games.send(actions)
                 if context.steps >= settings.learning_starts:
                     due, self.unlearnt = divmod(self.unlearnt + games.count, settings.update_every)
                     for _ in range(due):
-                        self.learner.update()
+                        self.learner.update(self.horizon.gamma)
                 step = games.recv()
                 self.replay.add(actions, step, step.life_lost & settings.life_ends_return)
+                self.horizon.observe(step.rewards)
                 observations = step.observations
 
                 loss, value = self.learner.averages.tolist()
                 yield {
                     "epsilon": self.epsilon,
+                    "gamma": self.horizon.gamma,
                     "loss": loss,
                     "value": value,
                     "updates": self.learner.updates,
@@ -81,6 +87,7 @@ class DQN(Agent):
             values={
                 "updates": self.learner.updates,
                 "unlearnt": self.unlearnt,
+                "gamma": self.horizon.gamma,
                 "explorer": self.explorer.random.bit_generator.state,
                 "replay": replay,
             },
@@ -91,6 +98,7 @@ class DQN(Agent):
         restore(self.learner.tensors(), snapshot.arrays)
         self.learner.updates = int(snapshot.values["updates"])
         self.unlearnt = int(snapshot.values["unlearnt"])
+        self.horizon.restore(float(snapshot.values["gamma"]))
         self.explorer.random.bit_generator.state = snapshot.values["explorer"]
         self.archive.load(snapshot.values["replay"])
         sampler, saved = self.learner.generator, torch.tensor(snapshot.arrays["sampler"])
@@ -100,44 +108,30 @@ class DQN(Agent):
             sampler.manual_seed(self.context.seed + self.context.steps)
 
     def inherit(self, weights: Arrays) -> None:
-        if spare := weights.keys() - self.player.state_dict().keys():
-            raise ValueError(f"there is no place for {', '.join(sorted(spare))}")
         for network in (self.learner.online, self.learner.target):
-            restore(network.state_dict(), weights)
-
-    @classmethod
-    def pick_device(cls, requested: str) -> str:
-        return devices.pick_device(requested)
-
-    @classmethod
-    def defaults(cls, device: str, cores: int) -> Mapping[str, Any]:
-        return ON_CPU if device == "cpu" else ON_CUDA
-
-    @classmethod
-    def view(cls, settings: Any) -> View:
-        return View((settings.frame, settings.frame), settings.colour, settings.stack)
+            restore(network.state_dict(), weights, exactly=True)
 
     @classmethod
     def policy(
         cls, settings: Any, spaces: Spaces, weights: Arrays, *, seed: int, device: str
     ) -> Policy:
-        size = training_bytes(attrs.evolve(settings, batch=1), spaces.observation.shape)
+        size = training_bytes(settings, spaces, count_outputs(settings, spaces), batch=1)
         devices.require_memory("cpu", size, "This run's network", "agent.units in a new run")
         network = QNetwork(settings, spaces, seed)
         restore(network.state_dict(), weights)
-        explorer = Explorer(count_actions(spaces), max_hold=1, seed=seed)
+        explorer = Explorer(count_actions(spaces, "dqn"), max_hold=1, seed=seed)
         return QPolicy(network, explorer, settings.eval_epsilon, device)
 
 
 def _require_room(settings: Settings, context: Context) -> None:
-    shape, device = context.spaces.observation.shape, context.device
+    spaces, device = context.spaces, context.device
     if settings.replay < (least := context.count * (settings.stack + 1)):
         raise UsageError(
             f"agent.replay must be at least {least:,} for {context.count} games in parallel."
         )
-    training = training_bytes(settings, shape)
+    training = training_bytes(settings, spaces, count_outputs(settings, spaces), settings.batch)
     remedy = "agent.batch, agent.units or agent.frame"
     devices.require_memory(device, training, "Learning", remedy)
-    total = training + Replay.size_in_bytes(settings.replay, shape)
+    total = training + Replay.size_in_bytes(settings.replay, spaces.observation)
     what = f"A replay of {settings.replay:,} steps"
     devices.require_memory(device, total, what, "agent.replay")

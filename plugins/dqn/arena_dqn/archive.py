@@ -27,7 +27,7 @@ class Archive:
         starts = np.maximum(self._saved, oldest)
         games = np.repeat(np.arange(replay.count), replay.heads + 1 - starts)
         positions = np.concatenate(list(map(np.arange, starts, replay.heads + 1)))
-        size = max(1, CHUNK_BYTES // replay.frames[0].numel())
+        size = max(1, CHUNK_BYTES // replay.frames[0].nbytes)
         for at in range(0, len(games), size):
             self._write(games[at : at + size], positions[at : at + size])
         self._saved = np.maximum(replay.heads, 0)
@@ -50,7 +50,9 @@ class Archive:
             slots = replay.slots(chunk["games"], chunk["positions"])
             if len(slots) > len(replay.frames):
                 raise ValueError(f"{name} holds more than the replay does")
-            frames = np.empty((len(slots), *replay.frames.shape[1:]), np.uint8)
+            frames = torch.empty(
+                (len(slots), *replay.frames.shape[1:]), dtype=replay.frames.dtype
+            ).numpy()
             try:
                 # Into a buffer of the size that we expect, whatever size the data claims.
                 reader = zstandard.ZstdDecompressor().stream_reader(chunk["frames"].data)

@@ -12,10 +12,10 @@ from arena_torch.graphs import Graphed
 class Greedy:
     """The best action for each of a fixed number of games."""
 
-    def __init__(self, network: QNetwork, shape: tuple[int, ...], device: str) -> None:
+    def __init__(self, network: QNetwork, observations: Array, device: str) -> None:
         self._network = network
-        self._observations = torch.zeros(shape, dtype=torch.uint8, device=device)
-        self._actions = torch.zeros(shape[0], dtype=torch.int64, device=device)
+        self._observations = torch.tensor(observations, device=device)
+        self._actions = torch.zeros(len(observations), dtype=torch.int64, device=device)
         self._choose = Graphed(self._forward, device)
 
     def __call__(self, observations: Array) -> Array:

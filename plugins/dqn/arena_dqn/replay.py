@@ -5,11 +5,11 @@ there was one: the newest frame has none yet, and a game's last frame at a time 
 Stacks and returns are put together when they are sampled.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 import torch
+from gymnasium.spaces import Box
 from torch import Tensor
 
 from arena.contracts import Array, Step
@@ -30,11 +30,11 @@ class Sample(NamedTuple):
 
 
 class Replay:
-    def __init__(self, capacity: int, count: int, shape: tuple[int, ...], device: str) -> None:
-        """Hold about `capacity` steps of `count` games, whose observations have this `shape`."""
-        self.count, self.stack, self.length = count, shape[0], capacity // count
+    def __init__(self, capacity: int, count: int, space: Box, device: str) -> None:
+        """Hold about `capacity` steps of `count` games, whose observations lie in `space`."""
+        self.count, self.stack, self.length = count, space.shape[0], capacity // count
         slots = count * self.length
-        self.frames = torch.empty((slots, *shape[1:]), dtype=torch.uint8, device=device)
+        self.frames = torch.tensor(space.low, device=device).new_empty((slots, *space.shape[1:]))
         self.records = torch.zeros((slots, len(FIELDS)), device=device)
         self.heads = np.full(count, -1)
         """Each ring's newest position. Positions only grow; `slots` wraps them."""
@@ -44,8 +44,8 @@ class Replay:
         self._back = torch.arange(self.stack - 1, -1, -1, device=device)
 
     @staticmethod
-    def size_in_bytes(capacity: int, shape: tuple[int, ...]) -> int:
-        return capacity * (math.prod(shape[1:]) + 4 * len(FIELDS))
+    def size_in_bytes(capacity: int, space: Box) -> int:
+        return capacity * (space.low.nbytes // len(space.low) + 4 * len(FIELDS))
 
     def __len__(self) -> int:
         return int(np.minimum(self.heads + 1, self.length).sum())
@@ -80,7 +80,9 @@ class Replay:
         back = torch.randint(2**62, (size,), generator=generator, device=device) % span
         return games, heads - 1 - back
 
-    def sample(self, games: Tensor, positions: Tensor, n_step: int, gamma: float) -> Sample:
+    def sample(
+        self, games: Tensor, positions: Tensor, n_step: int, gamma: Tensor | float
+    ) -> Sample:
         first = games[:, None] * self.length
         ahead = positions[:, None] + torch.arange(n_step, device=games.device)
         records = self.records[first + ahead % self.length]

@@ -5,25 +5,23 @@ from typing import Any
 import attrs
 
 from arena.settings import setting
-from arena_torch.encoders import Convolution
-
-RESUME: Any = ("resume",)
+from arena_torch.settings import RESUME, LearnerSettings
 
 
 @attrs.frozen(kw_only=True)
-class Settings:
-    frame: int = setting(60, "Height and width that frames are shrunk to.", low=1, high=512)
-    colour: bool = setting(False, "See colour instead of grey.")
-    stack: int = setting(4, "Frames in an observation.", low=1, high=32)
-
-    convolutions: tuple[str, ...] = setting(
-        ("16@4/4", "32@3/2", "32@3/2"), "The layers, each as channels@kernel/stride."
-    )
-    units: int = setting(256, "Size of the dense layer.", low=1, high=16_384)
-    normalise: bool = setting(True, "Subtract the mean frame, and use LayerNorm.")
+class Settings(LearnerSettings):
     dueling: bool = setting(True, "Learn a state's value apart from each action's advantage.")
+    noisy: float = setting(0.0, "Starting size of learnt noise in the dense layers.", low=0)
+    atoms: int = setting(1, "Above 1, learn a distribution of returns on these.", low=1, high=1001)
+    value_range: float = setting(100.0, "The atoms reach from minus this to this.", low=1e-3)
 
-    gamma: float = setting(0.99, "Discount for each step.", low=0, high=1, open_to=RESUME)
+    gamma: float | None = setting(
+        None,
+        "Discount for each step. By default 0.99, or down to 0.95 where most steps pay.",
+        low=0,
+        high=1,
+        open_to=RESUME,
+    )
     n_step: int = setting(5, "Real rewards in each target.", low=1, high=1000, open_to=RESUME)
     double: bool = setting(
         False, "Let the online network choose the target's action.", open_to=RESUME
@@ -35,17 +33,19 @@ class Settings:
         high=0.99,
         open_to=RESUME,
     )
-    life_ends_return: bool = setting(True, "Learn from a lost life as if it were game over.")
 
     replay: int = setting(300_000, "Steps that the replay holds.", low=1)
     newest: float = setting(
         0.5, "Learn only from this latest share of the run.", low=0.001, high=1, open_to=RESUME
     )
+    prioritised: float = setting(0.0, "Sample by errors to this power.", low=0, high=2)
+    correction: float = setting(
+        0.5, "How far weights make up for that, from 0 to 1.", low=0, high=1, open_to=RESUME
+    )
     learning_starts: int = setting(2_000, "Steps before the first update.", low=1)
     update_every: int = setting(16, "Steps for each update.", low=1, open_to=RESUME)
     batch: int = setting(64, "Samples in an update.", low=1, high=65_536, open_to=RESUME)
     whitened_updates: int = setting(12_000, "First updates that use Shampoo, before Adam.", low=0)
-    learning_rate: float = setting(1e-3, "Size of an update.", low=0, open_to=RESUME)
     target_every: int = setting(
         1, "Updates between moves of the target network.", low=1, open_to=RESUME
     )
@@ -69,14 +69,6 @@ class Settings:
         0.001, "Share of random steps in evaluation.", low=0, high=1, open_to=("resume", "eval")
     )
 
-    def __attrs_post_init__(self) -> None:
-        if len(self.layers) > 16:
-            raise ValueError("agent.convolutions may have at most 16 layers.")
-
-    @property
-    def layers(self) -> list[Convolution]:
-        return [Convolution.parse(text) for text in self.convolutions]
-
 
 # Mnih et al. 2015, but with Adam for the paper's RMSProp, as most implementations now have it.
 _NATURE = {
@@ -86,6 +78,7 @@ _NATURE = {
     "agent.units": 512,
     "agent.normalise": False,
     "agent.dueling": False,
+    "agent.gamma": 0.99,
     "agent.n_step": 1,
     "agent.action_gap": 0.0,
     "agent.replay": 1_000_000,
@@ -104,13 +97,18 @@ _NATURE = {
     "agent.eval_epsilon": 0.05,
 }
 
-PRESETS = {
+PRESETS: dict[str, dict[str, Any]] = {
     "nature": _NATURE,
     "double": _NATURE | {"agent.double": True},
     "dueling": _NATURE | {"agent.double": True, "agent.dueling": True},
+    # The six parts of Hessel et al. 2018, on the fast default's network and schedule.
+    "rainbow": {
+        "agent.double": True,
+        "agent.dueling": True,
+        "agent.n_step": 5,
+        "agent.prioritised": 0.5,
+        "agent.atoms": 51,
+        "agent.noisy": 0.1,
+        "agent.epsilon": 0.0,
+    },
 }
-
-# A trained agent needs no opening of random play.
-WHEN_INHERITING = {"agent.epsilon_steps": 1}
-ON_CPU = {"env.count": 16}
-ON_CUDA = {"env.count": 32, "agent.batch": 256, "agent.update_every": 32}

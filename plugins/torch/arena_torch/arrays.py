@@ -13,8 +13,13 @@ def to_arrays(tensors: Mapping[str, Tensor]) -> dict[str, Array]:
 
 
 @torch.no_grad()
-def restore(tensors: Mapping[str, Tensor], arrays: Arrays) -> None:
-    """Fill tensors in place, so that whatever refers to them still does."""
+def restore(tensors: Mapping[str, Tensor], arrays: Arrays, exactly: bool = False) -> None:
+    """Fill tensors in place, so that whatever refers to them still does.
+
+    With `exactly`, no array may be left over.
+    """
+    if exactly and (spare := arrays.keys() - tensors.keys()):
+        raise ValueError(f"there is no place for {', '.join(sorted(spare))}")
     for name, tensor in tensors.items():
         if name not in arrays:
             raise ValueError(f"{name} is missing")

@@ -38,11 +38,21 @@ def require_memory(device: str, size: int, what: str, remedy: str) -> None:
 
 
 @contextlib.contextmanager
+def using(cores: int) -> Iterator[None]:
+    """Let torch have these cores for a while. Idle, its threads would spin on the emulators'."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(min(cores, _MAX_LEARNER_THREADS))
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+
+
+@contextlib.contextmanager
 def tuned(device: str, threads: int) -> Iterator[None]:
     """Set torch's process-wide switches for speed, and hand them back afterwards."""
     with contextlib.ExitStack() as undo:
-        undo.callback(torch.set_num_threads, torch.get_num_threads())
-        torch.set_num_threads(threads)
+        undo.enter_context(using(threads))
         # An optimiser's averages decay into denormals, on which a CPU is many times slower.
         undo.callback(torch.set_flush_denormal, False)
         torch.set_flush_denormal(True)

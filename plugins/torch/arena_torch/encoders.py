@@ -1,14 +1,16 @@
-"""From stacks of frames to features."""
+"""From stacks of frames, or of vectors, to features."""
 
 import math
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import torch
 from torch import Tensor, nn
 
 from arena.errors import UsageError
+
+Layer = TypeVar("Layer", nn.Conv2d, nn.Linear)
 
 
 class Convolution(NamedTuple):
@@ -57,15 +59,18 @@ class PixelEncoder(nn.Module):
             initialised(nn.Conv2d(inputs, *layer))
             for (inputs, _, _), layer in zip(maps, layers, strict=False)
         )
-        self.dense = initialised(nn.Linear(math.prod(maps[-1]), units))
+        self.dense: nn.Module = initialised(nn.Linear(math.prod(maps[-1]), units))
         self.norm = nn.LayerNorm(units) if normalise else nn.Identity()
         self.register_buffer("mean", torch.zeros(*maps[0][1:], maps[0][0]))
         # Channels last is the layout that both CPUs and GPUs convolve fastest.
         self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
     def centre_on(self, observations: Tensor) -> None:
-        if self.normalise:
+        """Take the mean frame from these, unless it has one that its weights were learnt with."""
+        if self.normalise and not self.mean.any():
             self.mean.copy_(_channels_last(observations).mean(0, dtype=torch.float32))
+
+    adapt = centre_on
 
     def forward(self, observations: Tensor) -> Tensor:
         pixels = _channels_last(observations).float()
@@ -77,7 +82,50 @@ class PixelEncoder(nn.Module):
         return features.relu_()
 
 
-def initialised(layer: nn.Conv2d | nn.Linear, gain: float = math.sqrt(2)) -> nn.Module:
+class VectorEncoder(nn.Module):
+    """Two dense layers. With `normalise`, each input is in units of its own spread."""
+
+    mean: Tensor
+    variance: Tensor
+    seen: Tensor
+
+    def __init__(self, shape: Sequence[int], units: int, normalise: bool) -> None:
+        super().__init__()
+        self.normalise, size = normalise, math.prod(shape)
+        self.first = initialised(nn.Linear(size, units))
+        self.dense: nn.Module = initialised(nn.Linear(units, units))
+        self.norm = nn.LayerNorm(units) if normalise else nn.Identity()
+        self.register_buffer("mean", torch.zeros(size))
+        self.register_buffer("variance", torch.ones(size))
+        self.register_buffer("seen", torch.ones(()))
+
+    def centre_on(self, observations: Tensor) -> None:
+        if self.seen == 1:
+            self.adapt(observations)
+
+    def adapt(self, observations: Tensor) -> None:
+        """Take these into the mean and variance of all that it has seen."""
+        if self.normalise:
+            vectors = observations.flatten(1).float()
+            share = len(vectors) / self.seen.add_(len(vectors))
+            mean = self.mean.lerp(vectors.mean(0), share)
+            self.variance.add_((self.mean - mean) ** 2).lerp_(
+                (vectors - mean).square().mean(0), share
+            )
+            self.mean.copy_(mean)
+
+    def forward(self, observations: Tensor) -> Tensor:
+        vectors = observations.flatten(1).float()
+        if self.normalise:
+            vectors = ((vectors - self.mean) * (self.variance + 1e-8).rsqrt()).clamp(-10, 10)
+        features: Tensor = self.norm(self.dense(self.first(vectors).relu_()))
+        return features.relu_()
+
+
+Encoder = PixelEncoder | VectorEncoder
+
+
+def initialised(layer: Layer, gain: float = math.sqrt(2)) -> Layer:
     assert layer.bias is not None
     nn.init.orthogonal_(layer.weight, gain)
     nn.init.zeros_(layer.bias)

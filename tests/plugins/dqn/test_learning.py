@@ -10,7 +10,8 @@ import arena
 from arena.contracts import Spaces
 from arena.runs.config import Config, Layer
 from arena_dqn.exploration import Explorer, falling_epsilon
-from arena_dqn.learner import q_loss
+from arena_dqn.horizon import fitting_gamma
+from arena_dqn.losses import huber_loss
 from arena_dqn.network import QNetwork
 from arena_dqn.replay import Sample
 from support import TINY_DQN, manifest, rows
@@ -32,13 +33,6 @@ def test_a_presets_rules_solve_it_too(device, preset):
     assert arena.evaluate("run", episodes=200).mean > 0.9
 
 
-@pytest.mark.parametrize(("env", "value"), [("toy:Plain", 1 / (1 - 0.5)), ("toy:Cliff", 1)])
-def test_values_go_on_past_a_time_limit_but_not_past_game_over(device, env, value):
-    settings = TINY_DQN | {"agent.gamma": 0.5, "env.max_steps": 1, "agent.learning_rate": 0.01}
-    arena.run("dqn", env, steps=16_000, settings=settings, out="run", device=device)
-    assert float(rows(Path("run"), "metrics")[-1]["value"]) == pytest.approx(value, abs=0.05)
-
-
 @pytest.mark.parametrize(
     ("double", "gap", "loss"),
     [
@@ -56,8 +50,8 @@ def test_the_loss_on_paper(double, gap, loss):
 
     both = torch.ones(2)
     sample = Sample("now", both.long(), both, both / 2, "next", weights=torch.tensor([1.0, 0.0]))
-    found, best = q_loss(online, target, sample, double=double, action_gap=gap)
-    assert (found.item(), best.item()) == (loss / 2, 3)
+    found, _, best = huber_loss(online, target, sample, double=double, action_gap=gap)
+    assert (found.tolist(), best.tolist()) == ([loss] * 2, [3] * 2)
 
 
 def test_the_nature_preset_has_the_papers_network():
@@ -130,3 +124,25 @@ def test_epsilon_is_the_share_of_random_steps_however_long_they_last(max_hold, r
     random = actions >= 0
     assert random.mean() == pytest.approx(0.1, abs=0.007)
     assert (actions[1:] == actions[:-1])[random[1:]].mean() == pytest.approx(repeats, abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("rewards", "gamma"),
+    [
+        ([0] * 49 + [1], 0.99),
+        ([1] * 50, 0.99),
+        ([-0.1, -0.1, -0.1, -0.1, 3], 0.98),
+        (range(50), 0.95),
+    ],
+)
+def test_the_discount_looks_ten_rewards_ahead_within_its_limits(rewards, gamma):
+    assert fitting_gamma(np.array(rewards)) == pytest.approx(gamma)
+
+
+@pytest.mark.parametrize(("given", "gamma"), [({}, 0.95), ({"agent.gamma": 0.9}, 0.9)])
+def test_a_discount_is_fitted_only_if_none_is_given_and_survives_a_resume(given, gamma):
+    idle = {"agent.learning_starts": 10**6, "env.count": 64}
+    settings = TINY_DQN | idle | given
+    arena.run("dqn", "toy:Count", reward="clock", settings=settings, steps=16_000, out="run")
+    arena.resume("run", steps=16_064)
+    assert float(rows(Path("run"), "metrics")[-1]["gamma"]) == gamma

@@ -5,6 +5,7 @@ import itertools
 import numpy as np
 import pytest
 import torch
+from gymnasium.spaces import Box
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -60,6 +61,10 @@ class Naive:
                 yield observation, (action, total, discount, last)
 
 
+def screens(*shape):
+    return Box(0, 255, shape, np.uint8)
+
+
 def pictures(stacks):
     return np.array(stacks, np.uint8)[..., None, None]
 
@@ -80,7 +85,7 @@ def test_it_matches_a_naive_replay_through_saves_and_resumes(device, script, sta
     naive = [Naive(stack, numbers) for _ in range(COUNT)]
 
     def begin(saved=None):
-        replay = Replay(COUNT * length, COUNT, (stack, 1, 1), device)
+        replay = Replay(COUNT * length, COUNT, screens(stack, 1, 1), device)
         keeper = archive.Archive(replay, shelf)
         if saved:
             keeper.load(saved)
@@ -122,7 +127,7 @@ def test_it_matches_a_naive_replay_through_saves_and_resumes(device, script, sta
 
 
 def test_only_the_newest_share_is_drawn():
-    replay, frame, no = Replay(100, 1, (1, 1, 1), "cpu"), pictures([[0]]), np.array([False])
+    replay, frame, no = Replay(100, 1, screens(1, 1, 1), "cpu"), pictures([[0]]), np.array([False])
     replay.start(frame)
     for _ in range(10):
         replay.add(np.zeros(1), Step(frame, frame, np.zeros(1), no, no, no, {}), no)
@@ -131,6 +136,6 @@ def test_only_the_newest_share_is_drawn():
 
 
 def test_a_step_costs_under_seven_and_a_half_kilobytes():
-    replay = Replay(1600, 16, (4, 84, 84), "cpu")
+    replay = Replay(1600, 16, screens(4, 84, 84), "cpu")
     held = sum(each.nbytes for each in vars(replay).values() if hasattr(each, "nbytes"))
-    assert Replay.size_in_bytes(1600, (4, 84, 84)) <= held <= 7500 * 1600
+    assert Replay.size_in_bytes(1600, screens(4, 84, 84)) <= held <= 7500 * 1600

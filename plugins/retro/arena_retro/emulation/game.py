@@ -22,6 +22,9 @@ from arena_retro.rules.scenarios import Scenario, ScenarioJudge
 
 Judge = Referee | contest.Marshal | ScenarioJudge
 
+WIDE = 256
+"""A wider picture is halved first. That is nearly free, and quarters the cost of the rest."""
+
 
 class RetroGame:
     def __init__(self, job: Job, row: Array) -> None:
@@ -115,6 +118,9 @@ class RetroGame:
         rows, columns, *colours = self._job.frame_shape
         if not colours:
             picture = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
+        height, width = picture.shape[0] // 2, picture.shape[1] // 2
+        if picture.shape[1] > WIDE and rows <= height and columns <= width:
+            picture = cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA)
         return np.asarray(cv2.resize(picture, (columns, rows), interpolation=cv2.INTER_AREA))
 
     def _find_start_state(self, level: str) -> bytes:
