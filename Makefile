@@ -28,5 +28,5 @@ toolchain:
 
 .venv/installed: pyproject.toml hatch_build.py constraints.txt core/pyproject.toml $(wildcard plugins/*/pyproject.toml)
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[box2d,dev,doom]"
 	touch $@

@@ -97,6 +97,13 @@ def test_the_core_and_plugins_install_one_by_one(checkout, bin):
 
     install(bin, plugins / "torch", plugins / "dqn")
     call(*train, "dqn")
+    for folder, agent in (("actor-critic", "a3c"), ("reinforce", "reinforce")):
+        install(bin, plugins / folder)
+        call(*train, agent)
+    install(bin, plugins / "gym")
+    for game, extra in (("CarRacing-v3", "box2d"), ("VizdoomTakeCover-v1", "doom")):
+        refusal = call(bin / "arena", "run", "--agent", "random", "--env", f"gym:{game}", status=2)
+        assert f'pip install ".[{extra}]"' in refusal
 
     install(bin, *(plugins / name for name in ("reducers", "retro", "snes", "genesis")))
     assert {"snes:Dojo", "snes:MortalKombat"} & set(names("envs", "snes")) == {"snes:MortalKombat"}

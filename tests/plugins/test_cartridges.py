@@ -73,7 +73,7 @@ def test_dash_has_sonics_variables_and_a_whole_number_of_blocks():
     sonic = arena.backend("genesis").integrations("SonicTheHedgehog")[0].folders[-1]
     theirs, ours = (json.loads((f / "data.json").read_text())["info"] for f in (sonic, DASH))
     assert theirs.items() <= ours.items()
-    assert (DASH / "rom.md").stat().st_size % 16_384 == 0
+    assert (DASH / "rom.gen").stat().st_size % 16_384 == 0
 
 
 def test_holding_right_soon_loses_a_life_and_scores_the_way_covered():
