@@ -45,6 +45,7 @@ def test_it_solves_a_tiny_pixel_game(name, device):
     assert arena.evaluate(RUN, episodes=200).mean > 0.85  # Random play gets -0.6.
 
 
+@pytest.mark.slow
 @every_agent
 @pytest.mark.parametrize("env", ["atari:Pong", "snes:Dojo", "genesis:Dash/test", "gym:CartPole-v1"])
 def test_it_runs_resumes_and_is_evaluated(name, env):
@@ -62,6 +63,7 @@ def test_its_weights_stay_finite_when_nothing_pays(name, device):
     assert abs(float(rows(RUN, "metrics")[-1]["value"])) < 0.3
 
 
+@pytest.mark.slow
 @every_agent
 @pytest.mark.parametrize(("env", "value"), [("toy:Plain", 1 / (1 - 0.5)), ("toy:Cliff", 1)])
 def test_values_go_on_past_a_time_limit_but_not_past_game_over(name, env, value, device):
