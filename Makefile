@@ -4,13 +4,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 SOURCES := core/arena $(wildcard plugins/*/arena_*) plugins/cartridges/sources
 
-.PHONY: run test install toolchain cartridges
+.PHONY: run test install toolchain test-tools cartridges
 
 run: install
 	$(BIN)/arena run --agent dqn --env atari:Pong --set env.sticky=0 --minutes 5
 
 # ALL=1 adds the slow tests.
-test: install $(if $(filter 1,$(ALL)),toolchain)
+test: install $(if $(filter 1,$(ALL)),toolchain test-tools)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy $(SOURCES)
@@ -26,7 +26,11 @@ toolchain:
 	@command -v cl65 >/dev/null || { echo "Building Dojo needs cc65: apt install cc65"; exit 1; }
 	@command -v m68k-linux-gnu-gcc >/dev/null || { echo "Building Dash needs: apt install gcc-m68k-linux-gnu"; exit 1; }
 
+test-tools:
+	@for tool in chromium ip strace xdotool Xvfb; do command -v $$tool >/dev/null || { \
+	    echo "The slow tests need: apt install chromium iproute2 strace xdotool xvfb"; exit 1; }; done
+
 .venv/installed: pyproject.toml hatch_build.py constraints.txt core/pyproject.toml $(wildcard plugins/*/pyproject.toml)
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[box2d,dev,doom]"
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[box2d,dev,doom,ray]"
 	touch $@

@@ -1,6 +1,7 @@
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -77,3 +78,33 @@ def device(request):
     if request.param == "cuda" and not torch.cuda.is_available():
         pytest.skip("needs a CUDA device")
     return request.param
+
+
+@pytest.fixture
+def open_page():
+    """Open a file in headless Chromium. It must raise no error, and ask for no other file."""
+    from playwright.sync_api import sync_playwright
+
+    faults = []
+    with sync_playwright() as playwright:
+        chromium = shutil.which("chromium")
+        assert chromium, "These tests need: apt install chromium"
+        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+
+        def open(path):
+            page, address = browser.new_page(offline=True), Path(path).absolute().as_uri()
+            page.on("pageerror", faults.append)
+            page.on("dialog", faults.append)
+            page.on(
+                "console", lambda message: message.type == "error" and faults.append(message.text)
+            )
+            page.on(
+                "request",
+                lambda asked: asked.url.startswith(("data:", address)) or faults.append(asked.url),
+            )
+            page.goto(address)
+            return page
+
+        yield open
+        browser.close()
+    assert faults == []

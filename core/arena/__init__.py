@@ -11,17 +11,20 @@ STARTED = time.monotonic()
 """The command line counts a run's minutes from here, its first import."""
 
 if TYPE_CHECKING:
-    from arena.catalog import info, installed
+    from arena.catalog import component, info, installed
     from arena.errors import ArenaError, UsageError
     from arena.games.batch import GameBatch
     from arena.games.ids import backend
-    from arena.games.movies import Demonstration
+    from arena.games.movies import Demonstration, MovieFolder
     from arena.games.scores import Episode
     from arena.games.single import make
     from arena.games.task import Task
+    from arena.plugin_files import plugins
     from arena.runs.evaluation import Evaluation, evaluate
+    from arena.runs.layers import read_config, write_config
     from arena.runs.progress import Interrupted, Progress, Result
-    from arena.runs.training import resume, run
+    from arena.runs.trained import Shadow, Sight, Trained, load
+    from arena.runs.training import resolve, resume, run
 
 __all__ = [
     "ArenaError",
@@ -30,31 +33,44 @@ __all__ = [
     "Evaluation",
     "GameBatch",
     "Interrupted",
+    "MovieFolder",
     "Progress",
     "Result",
+    "Shadow",
+    "Sight",
     "Task",
+    "Trained",
     "UsageError",
     "backend",
+    "component",
     "evaluate",
     "info",
     "installed",
+    "load",
     "make",
+    "plugins",
+    "read_config",
+    "resolve",
     "resume",
     "run",
+    "write_config",
 ]
 
 _HOMES = {
     "errors": ("ArenaError", "UsageError"),
-    "catalog": ("info", "installed"),
+    "catalog": ("component", "info", "installed"),
+    "plugin_files": ("plugins",),
     "games.batch": ("GameBatch",),
     "games.ids": ("backend",),
-    "games.movies": ("Demonstration",),
+    "games.movies": ("Demonstration", "MovieFolder"),
     "games.scores": ("Episode",),
     "games.task": ("Task",),
     "games.single": ("make",),
     "runs.evaluation": ("Evaluation", "evaluate"),
+    "runs.layers": ("read_config", "write_config"),
     "runs.progress": ("Interrupted", "Progress", "Result"),
-    "runs.training": ("resume", "run"),
+    "runs.trained": ("Shadow", "Sight", "Trained", "load"),
+    "runs.training": ("resolve", "resume", "run"),
 }
 
 

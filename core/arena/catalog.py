@@ -32,6 +32,11 @@ def installed(kind: str | None = None, prefix: str | None = None) -> Listing:
     return {kind: listing[kind]} if kind in listing else {"envs": _games(kind)}
 
 
+def component(kind: str, name: str) -> Any:
+    """The class behind a name. `kind` is as for `installed`."""
+    return registry().load(choose("kind", kind, KINDS), name)
+
+
 def info(name: str, *, settings: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """A component's settings and presets, or a game's levels, actions and variables."""
     # These need numpy, which listing does without.

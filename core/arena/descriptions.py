@@ -24,6 +24,7 @@ def of_game(env: str, given: Mapping[str, Any] | None) -> dict[str, Any]:
         "playable": located.obstacle or "yes",
         "shapers": list(task.shapers),
         "max_steps": task.max_steps,
+        "references": dict(located.game.references),
         "settings": settings.describe(task.settings("env"), "env"),
     }
 
@@ -48,6 +49,7 @@ def of_component(kind: str, name: str) -> dict[str, Any]:
         here = settings.by_section(defaults).get("agent", {})
         about["default_steps"] = cls.default_steps
         about["presets"] = {preset: dict(values) for preset, values in cls.presets.items()}
+        about["ranges"] = [f"{key}={values}" for key, values in cls.ranges.items()]
     elif kind == "shapers":
         about["variables"] = list(cls.variables)
     about["settings"] = settings.describe(settings.build(cls.Settings, section, here), section)

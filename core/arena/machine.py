@@ -2,11 +2,16 @@
 
 import math
 import os
+import shutil
+import subprocess
 from pathlib import Path
 
 import psutil
 
 from arena.errors import UsageError
+
+CORES = "ARENA_CORES"
+"""An environment variable: the most cores to use."""
 
 _CGROUPS = Path("/sys/fs/cgroup")
 _MEMBERSHIP = Path("/proc/self/cgroup")
@@ -15,7 +20,22 @@ _MEMBERSHIP = Path("/proc/self/cgroup")
 def cores() -> int:
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     quotas = [math.ceil(quota / period) for quota, period in _cgroup_limits("cpu.max")]
+    if asked := os.environ.get(CORES, "").strip():
+        if not asked.isdecimal() or not int(asked):
+            raise UsageError(f"{CORES} must be a whole number from 1, got {asked!r}.")
+        quotas.append(int(asked))
     return min([allowed or 1, *quotas])
+
+
+def gpus() -> list[str]:
+    """Their names, as `CUDA_VISIBLE_DEVICES` takes them."""
+    if not shutil.which("nvidia-smi"):
+        return []
+    if (visible := os.environ.get("CUDA_VISIBLE_DEVICES")) is not None:
+        return [name for name in visible.replace(" ", "").split(",") if name not in ("", "-1")]
+    query = ["nvidia-smi", "--query-gpu=uuid", "--format=csv,noheader"]
+    found = subprocess.run(query, capture_output=True, text=True)
+    return [] if found.returncode else found.stdout.split()
 
 
 def free_memory() -> int:

@@ -11,26 +11,39 @@ import select
 import signal
 import subprocess
 import sys
+import threading
 import traceback
-from collections.abc import Sequence
+import weakref
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 from typing import Any
 
+from arena import plugin_files
 from arena.errors import ArenaError, UsageError
 
 START_PATIENCE = 300
 """Seconds that a worker may take over its imports and its first order."""
 
 
+def require_support(what: str) -> None:
+    if os.name != "posix":
+        raise UsageError(f"{what} needs Linux or macOS.")
+
+
 class Worker:
-    def __init__(self, name: str, target: str, handles: Sequence[int] = ()) -> None:
+    def __init__(
+        self,
+        name: str,
+        target: str,
+        handles: Sequence[int] = (),
+        environment: Mapping[str, str] = {},
+    ) -> None:
         """Run `target`, as `module:function`, on a `Parent` and the file descriptors `handles`.
 
         `name` begins the sentences that report its faults.
         """
-        if os.name != "posix":
-            raise UsageError(f"{name} needs Linux or macOS.")
+        require_support(name)
         self._name = name
         self.connection, theirs = Pipe()
         self._poller = select.poll()  # The connection's own `poll` makes a new one each time.
@@ -43,7 +56,13 @@ class Worker:
                 stdin=subprocess.DEVNULL,
                 stdout=2,
                 process_group=0,
-                env=os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
+                env={
+                    **os.environ,
+                    "OMP_NUM_THREADS": "1",
+                    "OPENBLAS_NUM_THREADS": "1",
+                    **plugin_files.environment(plugin_files.in_use),
+                    **environment,
+                },
             )
 
     def send(self, message: Any = None) -> None:
@@ -52,11 +71,11 @@ class Worker:
         except ConnectionError:
             raise self._death() from None
 
-    def receive(self, patience: int) -> Any:
-        """Its next message. What it raised instead is raised here."""
+    def receive(self, patience: int | None) -> Any:
+        """Its next message, or what it raised. With `patience`, it is hung after so long."""
         try:
             # In slices, so that time spent suspended or asleep doesn't count.
-            if not any(self._poller.poll(1000) for _ in range(patience)):
+            if patience and not any(self._poller.poll(1000) for _ in range(patience)):
                 raise self.hung(patience)
             message = _decoded(self.connection.recv_bytes())
         except (EOFError, ConnectionError):
@@ -68,8 +87,15 @@ class Worker:
     def hung(self, seconds: int) -> ArenaError:
         return ArenaError(f"{self._name} hung for {seconds} seconds.")
 
-    def stop(self) -> None:
-        """End it, and whatever it has started in its process group."""
+    def terminate(self) -> None:
+        """Send it SIGTERM, which it ignores unless it has set a handler."""
+        self._process.terminate()
+
+    def stop(self, grace: float = 0) -> None:
+        """End it, and whatever it has started in its process group, after `grace` seconds."""
+        if grace:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._process.wait(grace)
         if self._process.returncode is None:
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)
@@ -81,6 +107,33 @@ class Worker:
         status = self._process.returncode
         cause = f"signal {signal.Signals(-status).name}" if status < 0 else f"exit status {status}"
         return ArenaError(f"{self._name} died, with {cause}.")
+
+
+class Crew(list[Worker]):
+    """Workers of one kind. They all stop when it is closed, or no longer referred to."""
+
+    def __init__(
+        self,
+        name: str,
+        target: str,
+        count: int,
+        handles: Sequence[int] = (),
+        stop: Callable[[Worker], None] = Worker.stop,
+    ) -> None:
+        stops = contextlib.ExitStack()
+        self.close = weakref.finalize(self, stops.close)
+        with self.closed_on_failure():
+            for _ in range(count):
+                self.append(worker := Worker(name, target, handles))
+                stops.callback(stop, worker)
+
+    @contextlib.contextmanager
+    def closed_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            self.close()
+            raise
 
 
 class Parent:
@@ -102,6 +155,17 @@ class Parent:
             sys.exit()
         return _decoded(content)
 
+    def end_with_it(self) -> None:
+        """End this worker the moment that the other end closes, however busy it is."""
+
+        def watch() -> None:
+            poller = select.poll()
+            poller.register(self._connection, select.POLLHUP)
+            poller.poll()
+            os.killpg(0, signal.SIGKILL)
+
+        threading.Thread(target=watch, daemon=True).start()
+
 
 def _encoded(message: Any) -> bytes:
     return b"" if message is None else pickle.dumps(message)
@@ -116,6 +180,7 @@ def _serve(target: str, connection: int, *handles: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     os.set_inheritable(connection, False)  # Or its own children would hide its death.
+    plugin_files.adopt(os.environ)
     parent = Parent(Connection(connection))
     try:
         pkgutil.resolve_name(target)(parent, *handles)

@@ -13,7 +13,10 @@ RUN = "run --agent random --env toy:Count"
 
 def test_list_names_every_kind_and_its_package(cli):
     listing = cli("list --json")
-    assert set(listing) == {"agents", "envs", "shapers", "reducers", "games", "commands", "plugins"}
+    assert set(listing) == {
+        *("agents", "envs", "shapers", "reducers", "games"),
+        *("commands", "executors", "loggers", "plugins"),
+    }
     dqn = next(row for row in listing["agents"] if row["name"] == "dqn")
     assert (dqn["package"], dqn["error"]) == ("arena-rl-dqn", None)
     assert cli("list Shapers --json") == {"shapers": listing["shapers"]}

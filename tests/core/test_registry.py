@@ -41,6 +41,7 @@ def run(agent):
     [
         ("print('hello'); raise RuntimeError('[/boom]')", "[/boom]"),
         ("raise SystemExit(3)", "SystemExit"),
+        ("ARENA_CONTRACTS = 2", "written for version 2 of the contracts"),
         (HOOK.format(hook="arena_agents", component="1 / 0"), "ZeroDivisionError"),
         (HOOK.format(hook="arena_agents", component="'text'"), "Component"),
         (HOOK.format(hook="arena_agent", component=""), "unknown hook"),

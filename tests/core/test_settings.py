@@ -8,8 +8,10 @@ import tomli_w
 from hypothesis import given
 from hypothesis import strategies as st
 
+import arena
 from arena import UsageError
-from arena.runs.config import Config, Layer
+from arena.runs.config import Config
+from arena.runs.layers import Layer
 from arena.settings import build, plain, setting
 
 
@@ -66,6 +68,11 @@ def test_any_text_is_refused_or_survives_toml(name, text):
     assert build(Example, "x", tomllib.loads(tomli_w.dumps(plain(made)))) == made
 
 
+def written(config):
+    arena.write_config("written.toml", config.flat())
+    return Path("written.toml").read_bytes()
+
+
 def resolve(content=b"", settings=None, **top):
     Path("my config é.toml").write_bytes(content)
     return Config.resolve(Layer.read(Path("my config é.toml")), Layer.of_flags(settings, **top))
@@ -96,11 +103,11 @@ def test_a_saved_config_resolves_to_itself():
     config = resolve(
         agent="dqn", env="atari:pong", preset="dueling", actions="pick", until_score=0, seed=4
     )
-    assert resolve(config.to_toml().encode()) == config
+    assert resolve(written(config)) == config
 
 
 def test_a_flag_may_replace_the_shapers_of_a_saved_config():
-    saved = resolve(CLEAN.encode()).to_toml().encode()
+    saved = written(resolve(CLEAN.encode()))
     assert resolve(saved, reward=["none"]).task.shapers == ()
 
 

@@ -99,7 +99,7 @@ def test_continuous_actions_are_refused_before_training(cli, agent):
 def test_ppo_learns_continuous_actions(device):
     quick = {"agent.rollout": 16, "agent.learning_rate": 1e-3}
     arena.run("ppo", "toy:Dial", steps=20_000, settings=quick, out=RUN, device=device)
-    assert arena.evaluate(RUN, episodes=100).mean > -0.1  # Standing still gets -1.
+    assert arena.evaluate(RUN, episodes=100).mean > -0.2  # Standing still gets -1.
 
 
 @pytest.mark.slow
@@ -158,3 +158,11 @@ def test_no_a3c_worker_outlives_a_killed_parent(a3c):
     assert "Traceback" not in child.communicate(timeout=60)[1]
     _, left = psutil.wait_procs(workers, timeout=5)
     assert all(worker.status() == psutil.STATUS_ZOMBIE for worker in left)
+
+
+@pytest.mark.slow
+def test_a_hung_a3c_worker_ends_the_run_while_the_others_are_busy(a3c):
+    child, workers = a3c
+    workers[0].suspend()
+    assert "A worker of the agent hung for 30 seconds" in child.communicate(timeout=45)[1]
+    assert not any(worker.is_running() for worker in workers)

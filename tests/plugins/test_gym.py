@@ -128,3 +128,17 @@ def test_no_doom_engine_outlives_a_killed_run(start):
     child.kill()
     _, left = psutil.wait_procs(family, timeout=20)
     assert all(each.status() == psutil.STATUS_ZOMBIE for each in left)
+
+
+@pytest.mark.slow
+def test_car_racing_with_skipped_frames_is_gymnasiums_own():
+    ours = arena.make("gym:CarRacing-v3", settings={"env.skip": 3})
+    theirs = gymnasium.make("CarRacing-v3")
+    ours.reset(seed=0)
+    theirs.reset(seed=int(np.random.default_rng(0).integers(2**31)))
+    for _ in range(12):
+        picture, reward, *_ = ours.step(action := np.float32([0.1, 1, 0]))
+        pictures, rewards, *_ = zip(*(theirs.step(action) for _ in range(3)), strict=True)
+        assert np.array_equal(picture, pictures[-1])
+        assert reward == pytest.approx(sum(rewards))
+    ours.close()

@@ -1,16 +1,24 @@
 """The commands. Each imports what it needs when it runs, so that help and listing are instant."""
 
-import functools
 import shlex
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, cast
 
 import click
 
 import arena
 from arena.cli import printing
-from arena.command import Data, options, reports, set_option, task_options
+from arena.command import (
+    Data,
+    a_path,
+    given,
+    playing_options,
+    reports,
+    running_options,
+    set_option,
+    starting_options,
+    task_options,
+)
 from arena.errors import UsageError, choose
 from arena.registry import INSTALL_STEP, registry
 
@@ -47,15 +55,6 @@ def main() -> None:
     """Train agents to play console games from pixels."""
 
 
-a_path = click.Path(path_type=Path)
-budget_options = options(
-    click.option("--steps", metavar="N", help="Stop at this many steps in all."),
-    click.option("--minutes", metavar="M", help="Stop at this many minutes in all."),
-    click.option("--until-score", metavar="X", help="Stop when the last 20 games average this."),
-)
-device_option = functools.partial(click.option, "--device", metavar="D", help="auto, cpu or cuda.")
-
-
 @main.command("list")
 @click.argument("kind", required=False)
 @click.argument("prefix", required=False)
@@ -63,8 +62,8 @@ device_option = functools.partial(click.option, "--device", metavar="D", help="a
 def list_(kind: str | None, prefix: str | None) -> Data:
     """Show what is installed, and why something can't be used.
 
-    KIND is agents, envs, shapers, reducers, games, commands or plugins. `arena list envs PREFIX`
-    shows one backend's games.
+    KIND is agents, envs, shapers, reducers, games, commands, executors, loggers or plugins.
+    `arena list envs PREFIX` shows one backend's games.
     """
     return arena.installed(kind, prefix)
 
@@ -82,16 +81,9 @@ def info(name: str, settings: dict[str, str]) -> Data:
 @click.option("--agent", metavar="NAME", help="Who learns. See `arena list agents`.")
 @click.option("--env", metavar="ID", help="The game, as backend:Game or backend:Game/Level.")
 @task_options
-@click.option("--preset", metavar="NAME", help="One of the agent's named groups of settings.")
-@click.option("--config", type=a_path, help="A TOML file of settings, such as a run's config.toml.")
-@budget_options
-@click.option("--seed", metavar="N", help="Seed of all that is random. Default: 0.")
-@device_option()
-@click.option("--checkpoint-seconds", metavar="S", help="Least time between saves. Default: 60.")
+@starting_options
+@running_options
 @click.option("--out", type=a_path, help="The run's folder. Default: a new one under runs/.")
-@click.option(
-    "--from", "from_run", type=a_path, metavar="RUN", help="Start from this run's weights."
-)
 @reports(printing.ending)
 def run(**flags: Any) -> Data:
     """Train an agent on a game."""
@@ -100,8 +92,7 @@ def run(**flags: Any) -> Data:
 
 @main.command()
 @click.argument("run", type=a_path)
-@budget_options
-@device_option()
+@running_options
 @set_option
 @reports(printing.ending)
 def resume(**flags: Any) -> Data:
@@ -112,10 +103,7 @@ def resume(**flags: Any) -> Data:
 @main.command("eval")
 @click.argument("run", type=a_path)
 @click.option("--episodes", metavar="N", help="Games to play. Default: 20, or more for a set.")
-@click.option("--env", metavar="ID", help="Another game or level with the same actions.")
-@click.option("--seed", metavar="N", help="Seed of the games. Default: the run's.")
-@device_option()
-@set_option
+@playing_options
 @click.option("--record", type=a_path, metavar="DIR", help="Write a movie of each game here.")
 @reports(printing.evaluation)
 def eval_(**flags: Any) -> Data:
@@ -124,9 +112,8 @@ def eval_(**flags: Any) -> Data:
 
     from arena.cli.display import counting_games
 
-    given = {name: value for name, value in flags.items() if value is not None}
     with counting_games() as watcher:
-        return attrs.asdict(arena.evaluate(watcher=watcher, **given))
+        return attrs.asdict(arena.evaluate(watcher=watcher, **given(flags)))
 
 
 def _train(function: Callable[..., "arena.Result"], **flags: Any) -> Data:

@@ -78,14 +78,18 @@ def curve(scores: Sequence[float], width: int) -> list[str]:
 class _Lines:
     def __init__(self) -> None:
         self._due: float | None = None
+        self._warned = 0
 
     def __call__(self, now: Progress) -> None:
         if self._due is None:
             click.echo(f"Training {now.title}. Folder: {now.run}", err=True)
             self._due = now.seconds
-        elif now.seconds >= self._due and now.steps_per_second:
-            click.echo("  ".join(status(now)), err=True)
+        elif now.seconds >= self._due and (now.steps_per_second or now.activity):
+            click.echo("  ".join([*status(now), now.activity]).rstrip(), err=True)
             self._due = now.seconds + LINE_EVERY_SECONDS
+        for warning in now.warnings[self._warned :]:
+            click.echo(f"Warning: {warning}", err=True)
+        self._warned = len(now.warnings)
 
 
 class _Panel:
@@ -105,8 +109,10 @@ class _Panel:
             Text(str(now.run), "dim"),
             ProgressBar(total=1, completed=now.share, width=width),
             Text("\n" + "  ".join(status(now))),
+            *([Text(now.activity)] if now.activity else []),
             *(Text(row, "cyan") for row in chart),
             Text(metrics, "dim"),
+            *(Text(f"Warning: {warning}", "yellow") for warning in now.warnings),
         )
         self._live.update(panel, refresh=True)
 

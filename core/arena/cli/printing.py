@@ -42,6 +42,8 @@ def _remark(item: Data, common_error: str | None) -> str | tuple[str, str]:
 
 def info(about: Data) -> None:
     def text(value: Any, between: str = ",") -> str:
+        if isinstance(value, dict):
+            value = [f"{key} {each:,}" for key, each in value.items()]
         if isinstance(value, list | tuple):
             return between.join(map(str, value)) or "none"
         return "none" if value is None else str(value)

@@ -1,6 +1,16 @@
 """What a plugin's classes implement, and what they are handed."""
 
-from arena.contracts.agent import Agent, Arrays, Context, Metrics, Player, Policy, Snapshot, Store
+from arena.contracts.agent import (
+    Agent,
+    Arrays,
+    Context,
+    Earlier,
+    Metrics,
+    Player,
+    Policy,
+    Snapshot,
+    Store,
+)
 from arena.contracts.backend import (
     Backend,
     ConsoleSettings,
@@ -14,6 +24,7 @@ from arena.contracts.backend import (
 )
 from arena.contracts.batch import Array, Batch, Spaces, Step, Variables, View
 from arena.contracts.parts import Reducer, Shaper, Transition
+from arena.contracts.tools import Executor, Job, Logger
 
 __all__ = [
     "Agent",
@@ -23,9 +34,13 @@ __all__ = [
     "Batch",
     "ConsoleSettings",
     "Context",
+    "Earlier",
     "Emulators",
     "EnvSettings",
+    "Executor",
     "Game",
+    "Job",
+    "Logger",
     "Metrics",
     "Movie",
     "Player",

@@ -83,6 +83,10 @@ class Game:
     """Where its `env.` settings differ from the class's, as in `{"skip": 4}`."""
     max_frames: int | None = None
     """Its time limit, which the core applies."""
+    frame_rate: float = 60
+    """Frames in a second of play."""
+    references: Mapping[str, float] = attrs.field(factory=dict)
+    """Published scores of `random` and `human` players."""
     memory: int = 0
     """Roughly the bytes that one running copy takes."""
     movie_suffix: str = ""
@@ -168,18 +172,24 @@ class Backend(ABC):
         """Games that other plugins register under this prefix, each with its target's loader."""
 
     @abstractmethod
-    def games(self) -> Iterable[str]: ...
+    def games(self) -> Iterable[str]:
+        """The names of its games."""
 
     def obstacle(self, name: str) -> str | None:
         """What keeps a game from being played, such as a missing ROM, and what would fix it."""
         return None
+
+    def stored_files(self, name: str) -> Mapping[str, Path]:
+        """The user's files that a game needs, by where each lies under `ARENA_HOME`."""
+        return {}
 
     def with_integration(self, name: str, folder: Path) -> "Backend":
         """A backend on which a folder of the user's defines, or overrides, the game `name`."""
         raise UsageError(f"{type(self).__name__} games don't take env.integration.")
 
     @abstractmethod
-    def describe(self, name: str) -> Game: ...
+    def describe(self, name: str) -> Game:
+        """It is asked often, so it should be quick."""
 
     def make(self, setup: Setup) -> gymnasium.Env[Any, Any]:
         """One game, a frame at a time, showing RGB pictures or vectors.

@@ -25,6 +25,8 @@ class View:
     """Height and width. None keeps the screen's own."""
     colour: bool = True
     stack: int = 1
+    drawn: bool = False
+    """Have a game of vectors draw pictures instead, if it can."""
 
 
 @attrs.frozen
@@ -83,11 +85,22 @@ class Batch(Protocol):
     levels: list[str]
     """The level of each game in progress, or "" if the game has no levels."""
 
-    def reset(self, seeds: Array | None = None, levels: list[str] | None = None) -> Array:
-        """Start every game, and return the observations. By default the run picks the rest."""
+    def reset(
+        self,
+        seeds: Array | None = None,
+        levels: list[str] | None = None,
+        games: Array | None = None,
+    ) -> Array:
+        """Start every game, or those in the mask `games`, and return all the observations.
 
-    def send(self, actions: Array) -> None: ...
+        By default the run picks seeds and levels. A game that this abandons is not logged.
+        """
 
-    def recv(self) -> Step: ...
+    def send(self, actions: Array) -> None:
+        """Start a step of every game."""
 
-    def close(self) -> None: ...
+    def recv(self) -> Step:
+        """Wait for that step."""
+
+    def close(self) -> None:
+        """Free its emulators before the run ends."""

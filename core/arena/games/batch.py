@@ -21,8 +21,8 @@ class GameBatch:
         task: Task,
         view: View,
         seeds: Array,
-        threads: int,
-        listener: Listener,
+        threads: int = 1,
+        listener: Listener = lambda steps, games: None,
         *,
         record: bool = False,
         emulators: Emulators | None = None,
@@ -44,10 +44,15 @@ class GameBatch:
         frame = self._emulators.frame_space
         self._observations = np.zeros((self.count, view.stack, *frame.shape), frame.dtype)
 
-    def reset(self, seeds: Array | None = None, levels: list[str] | None = None) -> Array:
+    def reset(
+        self,
+        seeds: Array | None = None,
+        levels: list[str] | None = None,
+        games: Array | None = None,
+    ) -> Array:
         if seeds is None and not self._games_begun.any():
             seeds = self._seeds
-        self._restart(np.ones(self.count, bool), seeds, levels)
+        self._restart(np.ones(self.count, bool) if games is None else games, seeds, levels)
         return self._observations
 
     def send(self, actions: Array) -> None:

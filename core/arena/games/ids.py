@@ -9,7 +9,7 @@ import attrs
 
 from arena.contracts import Backend, Game
 from arena.errors import UsageError, choose
-from arena.registry import INSTALL_STEP, registry
+from arena.registry import INSTALL_STEP, Registry, registry
 
 
 @attrs.frozen
@@ -24,16 +24,20 @@ class Located:
     """What keeps it from being played, such as a missing ROM."""
 
 
-@functools.cache
 def backend(prefix: str) -> Backend:
     """The backend of an id prefix, with the games that other plugins add to it."""
-    name = registry().find("envs", prefix).component.name
+    return _backend(registry(), prefix)
+
+
+@functools.cache
+def _backend(plugins: Registry, prefix: str) -> Backend:
+    name = plugins.find("envs", prefix).component.name
     added = {}
-    for entry in registry().entries("games"):
+    for entry in plugins.entries("games"):
         owner, _, game = entry.component.name.partition(":")
         if owner.casefold() == name.casefold():
-            added[game] = functools.partial(registry().load, "games", entry.component.name)
-    made: Backend = registry().load("envs", name)(added)
+            added[game] = functools.partial(plugins.load, "games", entry.component.name)
+    made: Backend = plugins.load("envs", name)(added)
     return made
 
 

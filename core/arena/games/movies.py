@@ -58,8 +58,7 @@ class Demonstration:
         env.require_playable()
         self._movie = env.located.backend.read_movie(env.setup(), Path(path))
         self._view = View(size, colour)
-        whole_movie = {**env.sections["env"], "max_steps": len(self._movie.actions)}
-        self._task = attrs.evolve(env, sections={**env.sections, "env": whole_movie})
+        self._task = env.with_env(max_steps=len(self._movie.actions))
         self.action_names = env.action_names
         self.exact_share = float(self._movie.exact.mean())
         """Of the movie's steps, those whose buttons are just one of the actions."""

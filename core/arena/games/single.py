@@ -40,7 +40,7 @@ class SingleGame(gymnasium.Env[Array, Any]):
         self.observation_space = self._emulators.frame_space
         self.action_space = self._emulators.action_space
         modes = ["rgb_array"] if is_picture(self._emulators.frame_space) else []
-        self.metadata = {"render_modes": modes, "render_fps": 60 / task.sections["env"]["skip"]}
+        self.metadata = {"render_modes": modes, "render_fps": task.steps_per_second}
         self.render_mode = render_mode and choose("render mode", render_mode, modes)
 
     def reset(

@@ -4,6 +4,7 @@ import collections
 import contextlib
 import functools
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import attrs
@@ -77,6 +78,26 @@ class Task:
         """The same actions and settings on another game, unshaped, for scoring."""
         return Task.resolve(env, self.reducer, (), self.sections_for(env))
 
+    def with_env(self, **changes: Any) -> "Task":
+        """With other values, which are not checked, for some `env.` settings."""
+        return attrs.evolve(
+            self, sections={**self.sections, "env": {**self.sections["env"], **changes}}
+        )
+
+    @property
+    def files(self) -> dict[str, Path]:
+        """What a `Job` that plays it must send, with its `stored_files`."""
+        folder = integration_in(self.sections)
+        return {"integration": Path(folder).expanduser().absolute()} if folder else {}
+
+    @property
+    def stored_files(self) -> Mapping[str, Path]:
+        return self.located.backend.stored_files(self.located.game.name)
+
+    def with_files(self, files: Mapping[str, Path]) -> "Task":
+        """Where its `files` have been sent."""
+        return self.with_env(**{name: str(path) for name, path in files.items()})
+
     def sections_for(self, env: str) -> Sections:
         """The settings that carry over to another game. Each game keeps its own defaults."""
         usual = plain(build(self.located.backend.Settings, "env", self.located.game.defaults))
@@ -114,6 +135,11 @@ class Task:
     def max_steps(self) -> int | None:
         env, frames = self.sections["env"], self.located.game.max_frames
         return env["max_steps"] or (frames // env["skip"] if frames else None)
+
+    @property
+    def steps_per_second(self) -> float:
+        """At the speed that a person would play it."""
+        return float(self.located.game.frame_rate / self.sections["env"]["skip"])
 
     @property
     def action_names(self) -> tuple[str, ...]:

@@ -20,7 +20,7 @@ from arena import machine
 from arena.contracts import Arrays, Snapshot, Spaces
 from arena.errors import ArenaError, UsageError
 from arena.files import PARTIAL, write_whole
-from arena.runs.config import FORMAT, check_format
+from arena.runs.layers import FORMAT, check_format
 from arena.runs.progress import Tally
 
 MAX_MANIFEST_BYTES = 50_000_000
@@ -67,12 +67,24 @@ class Shelf:
         packed = {key: np.asarray(array, order="C") for key, array in arrays.items()}
         content = safetensors.numpy.save(packed)
         name = f"{kind}-{uuid.uuid4().hex[:12]}.safetensors"
+        self._put(name, content)
+        return name
+
+    def copy(self, other: "Shelf", name: str) -> None:
+        self._put(name, other._content(name))
+
+    def read(self, name: str) -> Arrays:
+        try:
+            return safetensors.numpy.load(self._content(name))
+        except (KeyError, ValueError, safetensors.SafetensorError) as fault:
+            raise _damaged(self._folder / name, fault) from fault
+
+    def _put(self, name: str, content: bytes) -> None:
         self._folder.mkdir(exist_ok=True)
         write_whole(self._folder / name, content)
         self.seals[name] = Seal(name, len(content), zlib.crc32(content))
-        return name
 
-    def read(self, name: str) -> Arrays:
+    def _content(self, name: str) -> bytes:
         path = self._folder / name
         try:
             seal = self.seals[name]
@@ -83,9 +95,9 @@ class Shelf:
             content = path.read_bytes()
             if zlib.crc32(content) != seal.crc32:
                 raise ValueError("its checksum is wrong")
-            return safetensors.numpy.load(content)
-        except (OSError, KeyError, ValueError, safetensors.SafetensorError) as fault:
+        except (OSError, KeyError, ValueError) as fault:
             raise _damaged(path, fault) from fault
+        return content
 
     def expect(self, seals: Iterable[Seal]) -> None:
         self.seals = {seal.name: seal for seal in seals}

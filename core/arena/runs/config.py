@@ -1,13 +1,10 @@
-"""A run's whole configuration: how it is resolved from layers, and its TOML form."""
+"""A run's whole configuration, and how it is resolved from layers."""
 
 import shlex
-import tomllib
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import attrs
-import tomli_w
 
 from arena import machine, settings
 from arena.contracts import Agent
@@ -16,11 +13,7 @@ from arena.games.ids import locate
 from arena.games.task import Sections, Task, integration_in
 from arena.registry import registry
 from arena.runs.budget import Budget
-
-FORMAT = 1
-"""The version of a run folder's layout, its config and its checkpoints."""
-
-MAX_CONFIG_BYTES = 1_000_000
+from arena.runs.layers import Layer
 
 
 @attrs.frozen
@@ -33,52 +26,10 @@ class Options:
     from_run: str | None = None
     actions: str | None = None
     reward: tuple[str, ...] | None = None
+    log: tuple[str, ...] = ()
     seed: int = settings.setting(0, "Seed of all that is random.", low=0)
     device: str = "auto"
     checkpoint_seconds: float = settings.setting(60.0, "Least time between checkpoints.", low=0)
-
-
-@attrs.frozen
-class Layer:
-    """What one source, a file or the flags, asks for."""
-
-    top: Mapping[str, Any] = attrs.field(factory=dict)
-    sections: Sections = attrs.field(factory=dict)
-
-    @classmethod
-    def of_flags(cls, dotted: Mapping[str, Any] | None, **top: Any) -> "Layer":
-        given = {key: value for key, value in top.items() if value is not None}
-        return cls(given, settings.by_section(dotted or {}))
-
-    @classmethod
-    def read(cls, path: Path) -> "Layer":
-        try:
-            with path.open("rb") as file:
-                content = file.read(MAX_CONFIG_BYTES + 1)
-            if len(content) > MAX_CONFIG_BYTES:
-                raise ValueError(f"it is over {MAX_CONFIG_BYTES:,} bytes")
-            document = tomllib.loads(content.decode("utf-8-sig"))
-        except (OSError, ValueError, RecursionError) as fault:
-            raise UsageError(f"Can't read {path} as TOML in UTF-8: {fault}") from fault
-
-        top, sections = {}, {}
-        for key, value in _folded(document, path).items():
-            if not isinstance(value, dict):
-                top[key] = value
-                continue
-            sections[key] = _folded(value, path)
-            if key in ("agent", "env", "actions") and "name" in sections[key]:
-                top[key] = sections[key].pop("name")
-        check_format(top.pop("format", FORMAT), path)
-        return cls(top, sections)
-
-
-def check_format(found: object, path: Path) -> None:
-    if found != FORMAT:
-        raise UsageError(
-            f"{path} has format {found!r}, and this version of arena reads {FORMAT}. "
-            "If a newer arena wrote it, upgrade."
-        )
 
 
 @attrs.frozen
@@ -89,6 +40,7 @@ class Config:
     budget: Budget
     preset: str | None
     from_run: str | None
+    log: tuple[str, ...]
     seed: int
     device: str
     checkpoint_seconds: float
@@ -144,6 +96,7 @@ class Config:
             budget=budget.or_steps(agent.default_steps),
             preset=preset,
             from_run=options.from_run,
+            log=_loggers(options.log),
             seed=options.seed,
             device=device,
             checkpoint_seconds=options.checkpoint_seconds,
@@ -179,24 +132,23 @@ class Config:
         task = attrs.evolve(self.task, sections={name: settings.plain(new[name]) for name in saved})
         return attrs.evolve(self, agent_settings=new["agent"], task=task)
 
-    def to_toml(self) -> str:
-        sections = {"agent": settings.plain(self.agent_settings), **self.task.sections}
-        names = {"agent": self.agent, "env": self.task.env, "actions": self.task.reducer}
-        tables = {
-            section: _present({"name": names.get(section), **values})
-            for section, values in sections.items()
-        }
+    def flat(self) -> dict[str, Any]:
         top = {
-            "format": FORMAT,
+            "agent": self.agent,
+            "env": self.task.env,
+            "actions": self.task.reducer,
             "preset": self.preset,
             "from_run": self.from_run,
-            "reward": list(self.task.shapers),
+            "reward": self.task.shapers,
+            "log": self.log or None,
             "seed": self.seed,
             "device": self.device,
             **settings.plain(self.budget),
             "checkpoint_seconds": self.checkpoint_seconds,
         }
-        return tomli_w.dumps(_present(top) | {key: table for key, table in tables.items() if table})
+        return Layer(
+            top, {"agent": settings.plain(self.agent_settings), **self.task.sections}
+        ).flat()
 
 
 def earlier_run(file: Layer, flags: Layer) -> str | None:
@@ -207,6 +159,11 @@ def earlier_run(file: Layer, flags: Layer) -> str | None:
 def _agent_class(name: str) -> type[Agent]:
     agent: type[Agent] = registry().load("agents", name)
     return agent
+
+
+def _loggers(names: Sequence[str]) -> tuple[str, ...]:
+    wanted = (name for name in names if name.casefold() != "none")
+    return tuple(dict.fromkeys(registry().find("loggers", name).component.name for name in wanted))
 
 
 def _top_level(file: Layer, flags: Layer) -> tuple[Options, Budget]:
@@ -221,14 +178,3 @@ def _top_level(file: Layer, flags: Layer) -> tuple[Options, Budget]:
 
 def _only(cls: type[Any], values: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in values.items() if key in attrs.fields_dict(cls)}
-
-
-def _present(values: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in values.items() if value is not None}
-
-
-def _folded(table: Mapping[str, Any], path: Path) -> dict[str, Any]:
-    folded = {key.casefold(): value for key, value in table.items()}
-    if len(folded) < len(table):
-        raise UsageError(f"{path} gives a key twice, in different letter case: {', '.join(table)}.")
-    return folded

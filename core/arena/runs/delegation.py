@@ -11,7 +11,7 @@ from arena.contracts import Array, Metrics, Player, View
 from arena.games.batch import GameBatch, Listener
 from arena.games.scores import Episode
 from arena.games.task import Task
-from arena.workers import START_PATIENCE, Parent, Worker
+from arena.workers import START_PATIENCE, Crew, Parent
 
 PATIENCE = 30
 """Seconds between a worker's reports, each of one step and perhaps an update, until it is hung."""
@@ -29,28 +29,27 @@ def delegate(
     orders: Sequence[Order], handles: Sequence[int], listener: Listener
 ) -> Generator[Metrics, None, None]:
     """Yield once for each report of any worker. None runs more than a step ahead of the run."""
-    with contextlib.ExitStack() as stack:
-        left = {}  # For each worker, the seconds until it counts as hung.
-        for _ in orders:
-            worker = Worker("A worker of the agent", f"{__name__}:_play", handles)
-            stack.callback(worker.stop)
-            left[worker] = float(START_PATIENCE)
-        for worker, order in zip(left, orders, strict=True):
+    crew = Crew("A worker of the agent", f"{__name__}:_play", len(orders), handles)
+    with contextlib.closing(crew):
+        for worker, order in zip(crew, orders, strict=True):
             worker.send(order)
+        left = dict.fromkeys(crew, float(START_PATIENCE))  # Seconds until each counts as hung.
+        metrics: Metrics = {}
+        then = time.monotonic()
         while True:
-            began = time.monotonic()
-            ready = wait([worker.connection for worker in left], timeout=1)
-            waited = min(time.monotonic() - began, 1)  # More was spent suspended or asleep.
+            ready = wait([worker.connection for worker in crew], timeout=1)
+            now = time.monotonic()
+            passed, then = min(now - then, 1), now  # More was spent suspended or asleep.
             if not ready:
-                yield {}
-            for worker in left:
+                yield metrics
+            for worker in crew:
                 if worker.connection in ready:
-                    steps, games, metrics = worker.receive(1)
+                    steps, games, figures = worker.receive(1)
                     worker.send()
-                    left[worker] = PATIENCE
+                    left[worker], metrics = PATIENCE, figures or metrics
                     listener(steps, games)
                     yield metrics
-                elif (remaining := left[worker] - waited) < 0:
+                elif (remaining := left[worker] - passed) < 0:
                     raise worker.hung(PATIENCE)
                 else:
                     left[worker] = remaining

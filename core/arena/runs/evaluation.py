@@ -12,14 +12,12 @@ import attrs
 import numpy as np
 
 from arena import machine
-from arena.contracts import Policy, View
 from arena.games.batch import GameBatch
 from arena.games.movies import MovieFolder
 from arena.games.scores import Episode
 from arena.games.seeds import evaluation_seeds
 from arena.games.task import Task
-from arena.runs.config import Layer
-from arena.runs.folder import RunFolder
+from arena.runs.trained import Trained, load
 from arena.settings import build, setting
 
 DEFAULT_EPISODES = 20
@@ -54,7 +52,6 @@ class Evaluation:
 @attrs.frozen
 class _Request:
     episodes: int = setting(DEFAULT_EPISODES, "Games to play.", low=1, high=1_000_000)
-    seed: int = setting(0, "Seed of the games and the policy.", low=0)
 
 
 def evaluate(
@@ -72,33 +69,13 @@ def evaluate(
 
     `watcher` gets the number of games finished, and the number wanted, whenever one ends.
     """
-    folder = RunFolder(Path(run))
-    folder.require_run()
-    manifest, weights = folder.checkpoints.policy()
-    changes = Layer.of_flags(settings).sections
-    config = folder.config(device, changes)
-    if env is not None:
-        config = attrs.evolve(config, task=config.task.moved_to(env))
-    config = config.changed(changes, "eval")
-
-    agent, task = config.agent_class, config.task
-    level_count = len(task.located.levels) or 1
-    usual = {
-        "episodes": math.ceil(DEFAULT_EPISODES / level_count) * level_count,
-        "seed": config.seed,
-    }
-    asked = {"episodes": episodes, "seed": seed}
-    request = build(_Request, "", usual, {k: v for k, v in asked.items() if v is not None})
-    view = agent.view(config.agent_settings)
-    spaces = task.spaces(view)
-    manifest.require_spaces(spaces, task.env)
-    with folder.fitting():
-        policy = agent.policy(
-            config.agent_settings, spaces, weights, seed=request.seed, device=config.device
-        )
+    trained = load(run, env=env, seed=seed, device=device, settings=settings)
+    task, level_count = trained.task, len(trained.task.located.levels) or 1
+    usual = math.ceil(DEFAULT_EPISODES / level_count) * level_count
+    request = build(_Request, "", {"episodes": usual if episodes is None else episodes})
     shelf = None if record is None else MovieFolder(Path(record), task)
     games, movies = [], []
-    playing = play(policy, task, view, request.episodes, request.seed, record=bool(shelf))
+    playing = _play(trained, request.episodes, record=bool(shelf))
     with contextlib.closing(playing):
         for game in playing:
             if shelf:
@@ -136,16 +113,9 @@ def _summary(task: Task, games: list[Episode], movies: list[Path]) -> Evaluation
     )
 
 
-def play(
-    policy: Policy,
-    task: Task,
-    view: View,
-    episodes: int,
-    seed: int,
-    *,
-    record: bool = False,
-) -> Generator[Episode, None, None]:
+def _play(trained: Trained, episodes: int, record: bool) -> Generator[Episode, None, None]:
     """Each emulator plays a fixed number of games, so that short ones don't count more."""
+    task, policy = trained.task, trained.policy
     rounds = math.ceil(episodes / task.count)
     count = math.ceil(episodes / rounds)  # The fewest emulators that take no more rounds.
     owed = np.bincount(np.arange(episodes) % count)
@@ -157,8 +127,8 @@ def play(
                 owed[game.slot] -= 1
                 games.append(game)
 
-    seeds = evaluation_seeds(count, seed)
-    batch = GameBatch(task, view, seeds, machine.cores(), collect, record=record)
+    seeds = evaluation_seeds(count, trained.seed)
+    batch = GameBatch(task, trained.view, seeds, machine.cores(), collect, record=record)
     with contextlib.closing(batch):
         observations, started = batch.reset(), np.ones(count, bool)
         while owed.any():

@@ -6,7 +6,7 @@ import platform
 import re
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib import metadata
 from pathlib import Path
 
@@ -17,9 +17,13 @@ from arena.errors import UsageError
 from arena.files import write_whole
 from arena.games.task import Sections
 from arena.runs.checkpoints import Checkpoints
-from arena.runs.config import Config, Layer
+from arena.runs.config import Config
+from arena.runs.layers import Layer, write_config
 
-_ENTRIES = ("config.toml", "versions.json", "episodes.csv", "metrics.csv", "checkpoints", "agent")
+_ENTRIES = (
+    *("config.toml", "versions.json", "episodes.csv", "metrics.csv"),
+    *("checkpoints", "agent", "trackers"),
+)
 
 
 class RunFolder:
@@ -65,27 +69,25 @@ class RunFolder:
             yield
 
     @contextlib.contextmanager
-    def fitting(self) -> Iterator[None]:
+    def fitting(self, blame: str = "") -> Iterator[None]:
         """Blame the files when an agent can't take a checkpoint, as after an edit to one."""
         try:
             yield
         except (LookupError, ValueError, TypeError, RuntimeError) as fault:
-            raise UsageError(
-                f"{self.checkpoints.path} doesn't fit the settings in {self.config_path}: "
-                f"{type(fault).__name__}: {fault}"
-            ) from fault
+            usual = f"{self.checkpoints.path} doesn't fit the settings in {self.config_path}"
+            raise UsageError(f"{blame or usual}: {type(fault).__name__}: {fault}") from fault
 
-    def config(self, device: str | None, changes: Sections) -> Config:
-        """The saved settings, with any new device, and any integration that `changes` names."""
+    def config(self, device: str | None, changes: Sections, log: Sequence[str] | None) -> Config:
+        """The saved settings, with any new device or loggers, and any integration in `changes`."""
         self.require_run()
         given = {
             key: value for key, value in changes.get("env", {}).items() if key == "integration"
         }
-        flags = attrs.evolve(Layer.of_flags(None, device=device), sections={"env": given})
+        flags = attrs.evolve(Layer.of_flags(None, device=device, log=log), sections={"env": given})
         return Config.resolve(Layer.read(self.config_path), flags)
 
     def save_config(self, config: Config) -> None:
-        write_whole(self.config_path, config.to_toml().encode())
+        write_config(self.config_path, config.flat())
 
     def save_versions(self) -> None:
         """Record the packages in use: the plugins, and all that they require."""

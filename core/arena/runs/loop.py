@@ -5,6 +5,7 @@ import contextlib
 import math
 import time
 from collections.abc import Callable, Mapping
+from typing import Any
 
 from arena.contracts import Agent, Metrics
 from arena.runs.budget import Stop
@@ -12,9 +13,11 @@ from arena.runs.checkpoints import diverged
 from arena.runs.config import Config
 from arena.runs.context import RunContext
 from arena.runs.folder import RunFolder
+from arena.runs.loggers import Loggers
 from arena.runs.progress import Interrupted, Progress, Result
 from arena.runs.signals import HeldSignals
 from arena.runs.tables import Table
+from arena.signals import on_interrupt
 
 Watcher = Callable[[Progress], None]
 
@@ -22,6 +25,7 @@ EPISODE_COLUMNS = (
     *("step", "seconds", "score", "shaped_return", "length"),
     *("level", "outcome", "truncated", "stage"),
 )
+TRACKED = ("score", "shaped_return", "length", "outcome")
 METRICS_EVERY_STEPS = 2_000
 METRICS_EVERY_SECONDS = 10  # For stages that learn without playing.
 REPORT_EVERY_SECONDS = 0.5
@@ -48,12 +52,16 @@ class Loop:
         }
         self._metrics: Metrics = {}
         self._logged = (self._tally.steps, self._tally.seconds)
+        self._steps_at_last_yield = self._tally.steps
         self._samples: collections.deque[tuple[float, int]] = collections.deque(maxlen=20)
         self._save_at = self._tally.seconds + config.checkpoint_seconds
         self._saving_seconds = 0.0
 
     def run(self, watcher: Watcher | None) -> Result:
-        with HeldSignals() as signals:
+        trackers = self._folder.path / "trackers"
+        self._loggers = Loggers(trackers, self._config, self._tally.steps, self._context.warn)
+        signals = HeldSignals()
+        with on_interrupt(signals.hold), contextlib.closing(self._loggers):
             stopped = self._stop(signals)
             if not stopped:
                 stopped = self._train(signals, watcher)
@@ -66,6 +74,7 @@ class Loop:
             score=tally.score,
             stopped="signal" if signals.received else stopped,
             checkpoint_seconds=self._saving_seconds,
+            warnings=self._context.warnings,
         )
         if signals.received:
             raise Interrupted(result, signals.received)
@@ -115,11 +124,12 @@ class Loop:
         for name, value in metrics.items():
             if not math.isfinite(value):
                 raise diverged(f"{name} is", self._tally.steps)
-        self._metrics = metrics or self._metrics
+        self._metrics = metrics
 
     def _metrics_due(self) -> bool:
         steps, seconds = self._logged
-        if self._tally.steps == steps:
+        before, self._steps_at_last_yield = self._steps_at_last_yield, self._tally.steps
+        if self._tally.steps == before:
             return self._tally.seconds >= seconds + METRICS_EVERY_SECONDS
         return self._tally.steps >= steps + METRICS_EVERY_STEPS
 
@@ -127,9 +137,10 @@ class Loop:
         self._logged = step, seconds = self._tally.steps, self._tally.seconds
         if self._metrics:
             self._tables["metrics"].add([{**self._metrics, "step": step, "seconds": seconds}])
+            self._loggers.log(step, "agent", self._metrics)
 
     def _log_episodes(self) -> None:
-        rows = [
+        rows: list[dict[str, Any]] = [
             {
                 "step": step,
                 "seconds": self._tally.seconds,
@@ -146,6 +157,9 @@ class Loop:
         if rows:
             self._tables["episodes"].add(rows)
             self._context.finished.clear()
+        for row in rows:
+            figures = {name: row[name] for name in TRACKED if row[name] is not None}
+            self._loggers.log(row["step"], "-".join(filter(None, ["game", row["stage"]])), figures)
 
     def _report(self, watcher: Watcher | None) -> None:
         tally, config = self._tally, self._config
@@ -167,5 +181,7 @@ class Loop:
                     seconds_left=config.budget.seconds_left(tally, speed),
                     steps_per_second=speed,
                     metrics=self._metrics,
+                    activity=self._context.activity,
+                    warnings=tuple(self._context.warnings),
                 )
             )

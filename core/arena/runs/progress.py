@@ -43,6 +43,9 @@ class Progress:
     seconds_left: float | None
     steps_per_second: float
     metrics: Mapping[str, float]
+    activity: str
+    """What an agent that works in stages is doing."""
+    warnings: tuple[str, ...]
 
 
 @attrs.frozen
@@ -57,6 +60,7 @@ class Result:
     """`steps`, `time`, `score`, `signal` or `done`."""
     checkpoint_seconds: float
     """How long this call spent on saving."""
+    warnings: list[str]
 
 
 class Interrupted(KeyboardInterrupt):

@@ -1,16 +1,16 @@
 """A2C (Mnih et al. 2016, without the asynchrony): a short rollout, then one update."""
 
 from collections.abc import Generator
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from torch import Tensor
 
-from arena.contracts import Context, Metrics
-from arena_actor_critic.descent import Descent
+from arena.contracts import Metrics
+from arena_actor_critic.agents import RolloutAgent
 from arena_actor_critic.rollouts import Rollout, RolloutSettings, rollouts
 from arena_torch import devices
 from arena_torch.policies import ActorCritic
-from arena_torch.policy_gradient import PolicyAgent, policy_loss
+from arena_torch.policy_gradient import policy_loss
 
 
 def a2c_loss(
@@ -21,16 +21,11 @@ def a2c_loss(
     return policy_loss(network, settings, observations, choices, returns, scaled)
 
 
-class A2C(PolicyAgent):
+class A2C(RolloutAgent):
     name = "a2c"
     Settings = RolloutSettings
     usual: ClassVar = {"env.count": 16, "agent.learning_rate": 5e-4}
     on_vectors: ClassVar = {"agent.units": 64, "agent.whitened_updates": 0, "agent.greedy": True}
-
-    def __init__(self, settings: Any, context: Context) -> None:
-        size = context.count * settings.rollout
-        super().__init__(settings, context, batch=size, kept=size, key="agent.rollout")
-        self.descent = Descent(self.network, settings)
 
     def train(self) -> Generator[Metrics, None, None]:
         context, network = self.context, self.network
@@ -40,8 +35,5 @@ class A2C(PolicyAgent):
                 if rollout:
                     network.adapt(rollout.observations, rollout.returns)
                     loss, figures = a2c_loss(network, self.settings, rollout)
-                    metrics = {**figures, **self.descent.step(loss, network)}
+                    metrics = {**figures, **self.optimiser.step(loss, network)}
                 yield metrics
-
-    def optimiser_state(self) -> dict[str, Tensor]:
-        return self.descent.tensors()

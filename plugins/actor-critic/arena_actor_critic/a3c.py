@@ -20,11 +20,11 @@ from arena.errors import UsageError
 from arena.machine import require_memory
 from arena.settings import setting
 from arena_actor_critic.a2c import A2C, a2c_loss
-from arena_actor_critic.descent import Descent
+from arena_actor_critic.agents import RolloutAgent, descent_for
 from arena_actor_critic.rollouts import RolloutSettings, rollouts
 from arena_torch import devices
+from arena_torch.descent import Descent
 from arena_torch.policies import ActorCritic
-from arena_torch.policy_gradient import PolicyAgent
 from arena_torch.settings import RESUME
 
 ALIGNMENT = 64
@@ -42,7 +42,7 @@ def work(
     settings: Settings, spaces: Spaces, seed: int, games: Batch, memory: int
 ) -> Iterator[Metrics]:
     shared = ActorCritic(settings, spaces, seed)
-    own, descent = copy.deepcopy(shared), Descent(shared, settings)
+    own, descent = copy.deepcopy(shared), descent_for(shared, settings)
     _move_to(memory, _state(shared, descent), keep=False)
     own.load_state_dict(shared.state_dict())
     metrics: Metrics = {}
@@ -56,18 +56,17 @@ def work(
             yield metrics
 
 
-class A3C(PolicyAgent):
+class A3C(RolloutAgent):
     name = "a3c"
     Settings = Settings
+    uses_gpu = False
     usual, on_vectors = A2C.usual, A2C.on_vectors
 
     def __init__(self, settings: Any, context: Context) -> None:
         if settings.workers > context.count:
             raise UsageError(f"{settings.workers} agent.workers need an env.count as large.")
         require_memory(settings.workers * WORKER_BYTES, "Starting the workers", "agent.workers")
-        size = context.count * settings.rollout
-        super().__init__(settings, context, batch=size, kept=size, key="agent.rollout")
-        self.descent = Descent(self.network, settings)
+        super().__init__(settings, context)
 
     def train(self) -> Generator[Metrics, None, None]:
         settings, context = self.settings, self.context
@@ -75,13 +74,10 @@ class A3C(PolicyAgent):
         players = [functools.partial(work, settings, context.spaces, seed) for seed in seeds]
         # A file with no name, so that nothing is left behind however the run ends.
         with tempfile.TemporaryFile() as memory:
-            tensors = _state(self.network, self.descent)
+            tensors = _state(self.network, self.optimiser)
             memory.truncate(sum(map(_room, tensors)))
             _move_to(memory.fileno(), tensors, keep=True)
             yield from context.delegate(players, handles=[memory.fileno()])
-
-    def optimiser_state(self) -> dict[str, Tensor]:
-        return self.descent.tensors()
 
     @classmethod
     def pick_device(cls, requested: str) -> str:

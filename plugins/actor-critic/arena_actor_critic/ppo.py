@@ -2,18 +2,17 @@
 
 import math
 from collections.abc import Generator
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import attrs
 import numpy as np
-from torch import Tensor
 
-from arena.contracts import Context, Metrics
+from arena.contracts import Metrics
 from arena.settings import setting
-from arena_actor_critic.descent import Descent
+from arena_actor_critic.agents import RolloutAgent
 from arena_actor_critic.rollouts import Rollout, RolloutSettings, rollouts
 from arena_torch import devices
-from arena_torch.policy_gradient import PolicyAgent, policy_loss
+from arena_torch.policy_gradient import policy_loss
 from arena_torch.settings import RESUME
 
 
@@ -29,7 +28,7 @@ class Settings(RolloutSettings):
     )
 
 
-class PPO(PolicyAgent):
+class PPO(RolloutAgent):
     name = "ppo"
     continuous = True
     Settings = Settings
@@ -43,12 +42,6 @@ class PPO(PolicyAgent):
         "agent.whitened_updates": 0,
         "agent.greedy": True,
     }
-
-    def __init__(self, settings: Any, context: Context) -> None:
-        kept = context.count * settings.rollout
-        batch = min(settings.batch, kept)
-        super().__init__(settings, context, batch=batch, kept=kept, key="agent.rollout")
-        self.descent = Descent(self.network, settings)
 
     def train(self) -> Generator[Metrics, None, None]:
         context = self.context
@@ -74,8 +67,5 @@ class PPO(PolicyAgent):
                 loss, figures = policy_loss(
                     network, settings, *sample, clip=(log_chances, settings.clip)
                 )
-                count = self.descent.step(loss, network)
+                count = self.optimiser.step(loss, network)
         return {**figures, **count}
-
-    def optimiser_state(self) -> dict[str, Tensor]:
-        return self.descent.tensors()

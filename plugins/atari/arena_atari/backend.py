@@ -1,7 +1,9 @@
 """What each Atari game declares."""
 
 import functools
+import tomllib
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 import attrs
@@ -16,6 +18,7 @@ _ROMS = {
     for rom in roms.get_all_rom_ids()
     if rom not in _TWO_PLAYERS_ONLY
 }
+_REFERENCES = tomllib.loads(Path(__file__).with_name("references.toml").read_text())
 
 
 class Atari(Backend):
@@ -33,6 +36,7 @@ class Atari(Backend):
             shapers=("clip",),
             defaults=ConsoleSettings.DEFAULTS,
             max_frames=ConsoleSettings.MAX_FRAMES,
+            references=_REFERENCES.get(name, {}),
             memory=3_000_000,
         )
 

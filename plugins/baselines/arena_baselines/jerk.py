@@ -6,7 +6,7 @@ actions that have done best in the level (Nichol et al. 2018, arXiv 1804.03720).
 
 import itertools
 from collections.abc import Generator, Iterator, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 import attrs
 import numpy as np
@@ -109,6 +109,11 @@ class Attempt:
 class Jerk(Agent):
     Settings = Settings
     default_steps = 1_000_000
+    ranges: ClassVar = {
+        "agent.jump_chance": "0.02..0.5",
+        "agent.run_steps": "20..200",
+        "agent.back_steps": "5..100",
+    }
 
     def __init__(self, settings: Any, context: Context) -> None:
         super().__init__(settings, context)

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import torch
 
-from arena.contracts import Arrays, Context, Metrics, Policy, Snapshot, Spaces
+from arena.contracts import Arrays, Context, Earlier, Metrics, Policy, Snapshot, Spaces
 from arena.errors import UsageError
 from arena_dqn.archive import Archive
 from arena_dqn.exploration import Explorer, falling_epsilon
@@ -26,6 +26,12 @@ class DQN(TorchAgent):
     usual: ClassVar = {"env.count": 16}
     on_cuda: ClassVar = {"env.count": 32, "agent.batch": 256, "agent.update_every": 32}
     on_vectors: ClassVar = {"agent.units": 128, "agent.gamma": 0.99, "agent.whitened_updates": 0}
+    ranges: ClassVar = {
+        "agent.learning_rate": "1e-4..3e-3",
+        "agent.n_step": "1..10",
+        "agent.action_gap": "0.0..0.8",
+        "agent.epsilon": "0.001..0.05",
+    }
     when_inheriting: ClassVar = {"agent.epsilon_steps": 1}  # It needs no opening of random play.
 
     def __init__(self, settings: Any, context: Context) -> None:
@@ -107,9 +113,9 @@ class DQN(TorchAgent):
         else:  # A CPU's generator and a GPU's are different algorithms.
             sampler.manual_seed(self.context.seed + self.context.steps)
 
-    def inherit(self, weights: Arrays) -> None:
+    def inherit(self, earlier: Earlier) -> None:
         for network in (self.learner.online, self.learner.target):
-            restore(network.state_dict(), weights, exactly=True)
+            restore(network.state_dict(), earlier.weights, exactly=True)
 
     @classmethod
     def policy(

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 import torch
-import zstandard
 
 from arena.contracts import Array, Store
 from arena_dqn.replay import Replay
+from arena_torch.packing import pack, unpack
 
 CHUNK_BYTES = 32_000_000
 """Of frames before compression. It bounds the memory that saving and loading take."""
@@ -53,14 +53,7 @@ class Archive:
             frames = torch.empty(
                 (len(slots), *replay.frames.shape[1:]), dtype=replay.frames.dtype
             ).numpy()
-            try:
-                # Into a buffer of the size that we expect, whatever size the data claims.
-                reader = zstandard.ZstdDecompressor().stream_reader(chunk["frames"].data)
-                whole = reader.readinto(frames.data) == frames.nbytes and not reader.read(1)
-            except zstandard.ZstdError:
-                whole = False
-            if not whole:
-                raise ValueError(f"{name} doesn't hold frames of {frames.shape}")
+            unpack(chunk["frames"], into=frames)
             replay.frames[slots] = torch.from_numpy(frames).to(slots.device)
             replay.records[slots] = torch.tensor(chunk["records"], device=slots.device)
 
@@ -72,7 +65,7 @@ class Archive:
                 "games": games,
                 "positions": positions,
                 "records": self._replay.records[slots].cpu().numpy(),
-                "frames": np.frombuffer(zstandard.compress(frames.data, 1), np.uint8),
+                "frames": pack(frames),
             }
         )
         last = np.full(self._replay.count, -1)

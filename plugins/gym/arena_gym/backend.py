@@ -10,10 +10,11 @@ from typing import Any
 import gymnasium
 from gymnasium.envs.registration import EnvSpec, load_env_creator
 from gymnasium.error import DependencyNotInstalled
+from gymnasium.wrappers import AddRenderObservation
 
 from arena.contracts import Backend, Emulators, Game, Setup, View
 from arena.errors import UsageError
-from arena_gym import doom
+from arena_gym import cars, doom
 from arena_gym.adapters import adapted
 from arena_gym.pool import Pool
 
@@ -27,6 +28,7 @@ class Gym(Backend):
 
     def __init__(self, added: Mapping[str, Callable[[], Any]]) -> None:
         super().__init__(added)
+        self._described: dict[str, tuple[EnvSpec, Game]] = {}
         if util.find_spec("vizdoom"):
             importlib.import_module("vizdoom.gymnasium_wrapper")
 
@@ -54,19 +56,22 @@ class Gym(Backend):
         if self.obstacle(name):
             return Game(name=name)
         spec = self._spec(name)
-        with contextlib.closing(_make(spec)) as env:
-            pictures = env.observation_space.dtype == "uint8"
-        limit = doom.MAX_FRAMES if name == doom.TAKE_COVER else MAX_FRAMES
-        return Game(name=name, pictures=pictures, max_frames=spec.max_episode_steps or limit)
+        # A script may register a name again.
+        if name not in self._described or self._described[name][0] is not spec:
+            self._described[name] = spec, _describe(name, spec)
+        return self._described[name][1]
 
     def make(self, setup: Setup) -> gymnasium.Env[Any, Any]:
-        return _make(self._spec(setup.game.name))
+        return _make(self._spec(setup.game.name), setup.settings.skip)
 
     def open(self, setup: Setup, view: View, count: int, threads: int) -> Emulators:
+        spec = self._spec(setup.game.name)
+        if view.drawn and not setup.game.pictures:
+            return Backend.open(_Single(spec, drawn=True), setup, view, count, threads)
         # A step that draws no picture costs less than a message to a worker.
         if not setup.game.pictures or os.name != "posix":
             return super().open(setup, view, count, threads)
-        return Pool(_Single(self._spec(setup.game.name)), setup, view, count, threads)
+        return Pool(_Single(doom.sized_for(spec, view)), setup, view, count, threads)
 
     def _spec(self, name: str) -> EnvSpec:
         target = self.added[name]() if name in self.added else gymnasium.registry[name]
@@ -76,8 +81,8 @@ class Gym(Backend):
 class _Single(Backend):
     """One environment, for a worker whose own registry may not have it."""
 
-    def __init__(self, spec: EnvSpec) -> None:
-        self._spec = spec
+    def __init__(self, spec: EnvSpec, drawn: bool = False) -> None:
+        self._spec, self._drawn = spec, drawn
 
     def games(self) -> Iterable[str]:
         return [self._spec.id]
@@ -86,15 +91,31 @@ class _Single(Backend):
         return Game(name=name)
 
     def make(self, setup: Setup) -> gymnasium.Env[Any, Any]:
-        return _make(self._spec)
+        return _make(self._spec, setup.settings.skip, self._drawn)
 
 
-def _make(spec: EnvSpec) -> gymnasium.Env[Any, Any]:
+def _describe(name: str, spec: EnvSpec) -> Game:
+    limit = doom.MAX_FRAMES if name == doom.TAKE_COVER else MAX_FRAMES
+    with contextlib.closing(_make(spec)) as env:
+        return Game(
+            name=name,
+            pictures=env.observation_space.dtype == "uint8",
+            max_frames=spec.max_episode_steps or limit,
+            frame_rate=env.metadata.get("render_fps") or 30,
+        )
+
+
+def _make(spec: EnvSpec, skip: int = 1, drawn: bool = False) -> gymnasium.Env[Any, Any]:
+    mode: dict[str, Any] = {"render_mode": "rgb_array"} if drawn else {}
     try:
         # The core applies the time limit, so that env.max_steps can lift it.
-        env = gymnasium.make(spec, max_episode_steps=-1, disable_env_checker=True)
+        env = gymnasium.make(spec, max_episode_steps=-1, disable_env_checker=True, **mode)
+        if drawn and "rgb_array" in env.metadata.get("render_modes", ()):
+            env = AddRenderObservation(env)
     except (ImportError, TypeError, gymnasium.error.Error) as fault:
         raise UsageError(f"gym:{spec.id} can't be made: {fault}") from fault
-    if str(spec.entry_point).startswith("vizdoom."):
+    if doom.makes(spec):
         env = doom.Tidy(env)
+    elif spec.entry_point == cars.ENTRY_POINT:
+        env = cars.DrawsWhatIsSeen(env, skip)
     return adapted(env, f"gym:{spec.id}")

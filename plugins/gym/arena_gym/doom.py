@@ -1,14 +1,29 @@
 """What ViZDoom needs."""
 
 import contextlib
+import dataclasses
 import tempfile
 from typing import Any
 
 import gymnasium
+from gymnasium.envs.registration import EnvSpec
+
+from arena.contracts import View
 
 TAKE_COVER = "VizdoomTakeCover-v1"
 MAX_FRAMES = 2_100
 """Take Cover's limit in Ha and Schmidhuber 2018. It has none of its own."""
+
+
+def makes(spec: EnvSpec) -> bool:
+    return str(spec.entry_point).startswith("vizdoom.")
+
+
+def sized_for(spec: EnvSpec, view: View) -> EnvSpec:
+    """Its smallest screen is several times as quick, and will do for frames that are smaller."""
+    if not (makes(spec) and view.size and view.size[0] <= 120 and view.size[1] <= 160):
+        return spec
+    return dataclasses.replace(spec, kwargs={"screen_resolution": "RES_160X120", **spec.kwargs})
 
 
 class Tidy(gymnasium.Wrapper[Any, Any, Any, Any]):

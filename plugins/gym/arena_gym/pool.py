@@ -3,7 +3,6 @@
 import contextlib
 import pickle
 import sys
-import weakref
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,7 +11,7 @@ import numpy as np
 
 from arena.contracts import Array, Backend, Setup, Tick, Variables, View
 from arena.errors import ArenaError
-from arena.workers import START_PATIENCE, Parent, Worker
+from arena.workers import START_PATIENCE, Crew, Parent, Worker
 
 PATIENCE = 30
 """Seconds that a worker may take over a step or a reset of all its games."""
@@ -23,20 +22,13 @@ class Pool:
         self, backend: Backend, setup: Setup, view: View, count: int, threads: int
     ) -> None:
         self._shares = np.array_split(np.arange(count), threads)
-        self._workers: list[Worker] = []
-        self._stop = weakref.finalize(self, _stop, self._workers)
-        try:
-            for share in self._shares:
-                self._workers.append(
-                    Worker(f"The worker of gym:{setup.game.name}", f"{__name__}:serve")
-                )
+        name = f"The worker of gym:{setup.game.name}"
+        self._workers = Crew(name, f"{__name__}:serve", threads, stop=_stop)
+        with self._workers.closed_on_failure():
+            for worker, share in zip(self._workers, self._shares, strict=True):
                 # By value, as an environment may be defined in the user's own script.
-                order = cloudpickle.dumps((backend, setup, view, len(share)))
-                self._workers[-1].send((sys.path, order))
+                worker.send((sys.path, cloudpickle.dumps((backend, setup, view, len(share)))))
             self.frame_space, self.action_space = self._replies(START_PATIENCE)[0]
-        except BaseException:
-            self.close()
-            raise
 
     def reset(
         self, games: Array, seeds: Array | None, levels: Sequence[str]
@@ -56,20 +48,19 @@ class Pool:
         return Tick(frames, rewards, terminated, truncated, variables={})
 
     def close(self) -> None:
-        self._stop()
+        self._workers.close()
 
     def _replies(self, patience: int) -> list[Any]:
         return [worker.receive(patience) for worker in self._workers]
 
 
-def _stop(workers: list[Worker]) -> None:
-    for worker in workers:
-        # An environment may have files and processes of its own to clear away.
-        with contextlib.suppress(ArenaError):
-            worker.send(("close",))
-            while worker.receive(patience=2) is not None:
-                pass
-        worker.stop()
+def _stop(worker: Worker) -> None:
+    # An environment may have files and processes of its own to clear away.
+    with contextlib.suppress(ArenaError):
+        worker.send(("close",))
+        while worker.receive(patience=2) is not None:
+            pass
+    worker.stop()
 
 
 def serve(pool: Parent) -> None:

@@ -6,7 +6,6 @@ from typing import Any, ClassVar, NamedTuple
 
 import attrs
 import numpy as np
-from torch import Tensor
 
 from arena.contracts import Array, Context, Metrics
 from arena.settings import setting
@@ -31,7 +30,6 @@ class Settings(PolicySettings):
 class Moment(NamedTuple):
     observation: Array
     choice: Array
-    value: float
     reward: float
     terminal: bool
 
@@ -39,11 +37,13 @@ class Moment(NamedTuple):
 class Reinforce(PolicyAgent):
     name = "reinforce"
     Settings = Settings
+    optimiser: RMSProp
     usual: ClassVar = {
         "agent.convolutions": (),
         "agent.units": 200,
         "agent.stack": 2,
         "agent.gamma": 0.97,
+        "agent.learning_rate": 7e-4,
     }
     on_vectors: ClassVar = {"agent.gamma": 0.99, "agent.learning_rate": 3e-4}
 
@@ -60,11 +60,11 @@ class Reinforce(PolicyAgent):
         metrics: Metrics = {}
         with devices.tuned(context.device, threads=1):
             while True:
-                choices, _, values = self.network.choose(observations, self.random)
+                choices, _, _ = self.network.choose(observations, self.random)
                 games.send(choices)
                 step = games.recv()
                 terminal = step.terminated | (step.life_lost & settings.life_ends_return)
-                moments = map(Moment, observations, choices, values, step.rewards, terminal)
+                moments = map(Moment, observations, choices, step.rewards, terminal)
                 for slot, (trail, moment) in enumerate(zip(trails, moments, strict=True)):
                     trail.append(moment)
                     if step.ended[slot] or len(trail) >= settings.longest:
@@ -75,23 +75,20 @@ class Reinforce(PolicyAgent):
 
     def _learn(self, trail: list[Moment], last_observation: Array) -> Metrics:
         settings, network = self.settings, self.network
-        seen, choices, values, rewards, terminal = map(np.array, zip(*trail, strict=True))
-        # With lambda at 1 the values cancel, but for the last, which counts if the game was cut.
-        after = np.append(values[1:], network.values(last_observation[None])) * ~terminal
-        gains = advantages(rewards, values, after, terminal, settings.gamma, lam=1)
-        observations, returns = network.tensor(seen), network.tensor(gains + values)
+        seen, choices, rewards, terminal = map(np.array, zip(*trail, strict=True))
+        # With no values but the last, which counts if the game was cut, these are plain returns.
+        after, none = np.zeros((2, len(trail)), np.float32)
+        after[-1] = network.values(last_observation[None])[0] * ~terminal[-1]
+        earned = advantages(rewards, none, after, terminal, settings.gamma, lam=1)
+        observations, returns = network.tensor(seen), network.tensor(earned)
         network.adapt(observations, returns)
         columns = observations, network.tensor(choices), returns
-        scaled_gains = network.tensor(gains) / network.critic.spread
         parts = math.ceil(len(trail) / settings.batch)
         for part in map(network.tensor, np.array_split(self.random.permutation(len(trail)), parts)):
-            loss, metrics = policy_loss(
-                network, settings, *(each[part] for each in (*columns, scaled_gains))
-            )
+            # The baseline is the latest. The one from when the game was played is many updates old,
+            # and its error would push every choice the same way until the policy collapsed.
+            loss, metrics = policy_loss(network, settings, *(each[part] for each in columns))
             network.zero_grad()
             (loss * len(part) / settings.batch).backward()
             self.optimiser.step()
         return metrics
-
-    def optimiser_state(self) -> dict[str, Tensor]:
-        return self.optimiser.tensors()

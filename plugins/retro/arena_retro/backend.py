@@ -13,13 +13,13 @@ import attrs
 from arena.contracts import Backend, ConsoleSettings, Emulators, Game, Movie, Setup, View
 from arena.errors import UsageError, choose
 from arena.settings import setting
-from arena_retro import series
+from arena_retro import files, series
 from arena_retro.console import Console
 from arena_retro.emulation.job import Cartridge, Job
 from arena_retro.emulation.pool import Pool
 from arena_retro.integration import Integration
 from arena_retro.movies import Bk2, nearest_actions
-from arena_retro.roms.store import sha1
+from arena_retro.roms.store import find, sha1
 from arena_retro.rules.contest import ContestPlan
 from arena_retro.rules.fights import FightPlan
 
@@ -76,6 +76,10 @@ class RetroBackend(Backend):
         except UsageError as fault:
             return str(fault)
         return obstacles[0] if all(obstacles) else None
+
+    def stored_files(self, name: str) -> Mapping[str, Path]:
+        roms = filter(None, (find(self.console, each.name) for each in self.integrations(name)))
+        return {rom.relative_to(files.home()).as_posix(): rom for rom in roms}
 
     def describe(self, name: str) -> Game:
         parts = self.integrations(name)

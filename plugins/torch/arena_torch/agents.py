@@ -19,6 +19,7 @@ class TorchAgent(Agent):
     """Its `Settings` extend `LearnerSettings`. The tables have keys as `--set` takes them."""
 
     default_steps = 1_000_000
+    uses_gpu = True
     usual: ClassVar[Mapping[str, Any]] = {}
     on_cuda: ClassVar[Mapping[str, Any]] = {}
     on_vectors: ClassVar[Mapping[str, Any]] = {}

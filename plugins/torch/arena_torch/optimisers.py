@@ -4,6 +4,7 @@ They are built on torch's functions rather than its classes, which take seconds 
 compiler.
 """
 
+import re
 from collections.abc import Sequence
 
 import torch
@@ -85,11 +86,19 @@ class ShampooThenAdam:
     Whitening finds the moving things early. Kept on, it memorises single games.
     """
 
-    def __init__(self, network: nn.Module, rate: float, epsilon: float, early: int) -> None:
+    def __init__(
+        self,
+        network: nn.Module,
+        rate: float,
+        epsilon: float,
+        early: float,
+        everywhere: bool = False,
+    ) -> None:
+        """With `everywhere`, all the network's matrices are whitened."""
         matrices: list[Tensor] = []
         others: list[Tensor] = []
         for name, each in network.named_parameters():
-            whitened = "encoder." in name and name.endswith("weight") and each.ndim > 1
+            whitened = each.ndim > 1 and (everywhere or re.search(r"encoder\..*weight$", name))
             (matrices if whitened else others).append(each)
         self._others = Adam(others, rate, epsilon)
         self._early, self._late = Shampoo(matrices, rate), Adam(matrices, rate, epsilon)

@@ -39,6 +39,8 @@ class ValueHead(nn.Module):
     @torch.no_grad()
     def rescale(self, returns: Tensor) -> None:
         """Follow the returns' mean and spread, leaving the values that it gives as they are."""
+        if not self.linear.bias.any():  # It has learnt nothing yet, so there is nothing to keep.
+            self.mean.copy_(returns.mean())
         share = min(1, len(returns) / RETURNS_REMEMBERED)
         mean = self.mean.lerp(returns.mean(), share)
         variance = self.spread**2 + (self.mean - mean) ** 2

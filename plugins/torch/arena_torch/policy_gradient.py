@@ -1,6 +1,6 @@
 """What the agents that learn a policy share: settings, the loss, and saving."""
 
-from abc import abstractmethod
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
 import attrs
@@ -9,11 +9,13 @@ import torch
 from gymnasium.spaces import Box
 from torch import Tensor
 
-from arena.contracts import Arrays, Context, Metrics, Policy, Snapshot, Spaces
+from arena.contracts import Arrays, Context, Earlier, Metrics, Policy, Snapshot, Spaces
 from arena.settings import setting
 from arena_torch import devices
 from arena_torch.agents import TorchAgent, count_actions, training_bytes
 from arena_torch.arrays import prefixed, restore, to_arrays
+from arena_torch.descent import Descent
+from arena_torch.optimisers import RMSProp
 from arena_torch.policies import ActorCritic, NetworkPolicy, count_outputs
 from arena_torch.settings import RESUME, LearnerSettings
 
@@ -34,17 +36,20 @@ def policy_loss(
     observations: Tensor,
     choices: Tensor,
     returns: Tensor,
-    advantages: Tensor,
+    advantages: Tensor | None = None,
     *,
     clip: tuple[Tensor, float] | None = None,
 ) -> tuple[Tensor, Metrics]:
     """The policy gradient's loss (Williams 1992), with an entropy bonus and the values' error.
 
-    `clip` gives the logarithms of the chances that the choices had when they were made, and how
-    far their ratios may move, for PPO's objective (Schulman et al. 2017).
+    By default the advantages are the returns less the values as they are now. `clip` gives the
+    logarithms of the chances that the choices had when they were made, and how far their ratios
+    may move, for PPO's objective (Schulman et al. 2017).
     """
     policy, values = network(observations)
     log_chances = policy.log_prob(choices)
+    if advantages is None:
+        advantages = (returns - values.detach()) / network.critic.spread
     if clip is None:
         gains = log_chances * advantages
     else:
@@ -63,6 +68,11 @@ class PolicyAgent(TorchAgent):
     name: ClassVar[str]
     continuous: ClassVar[bool] = False
     default_steps = 3_000_000
+    ranges: ClassVar[Mapping[str, str]] = {
+        "agent.learning_rate": "1e-4..3e-3",
+        "agent.entropy": "1e-4..0.03",
+    }
+    optimiser: Descent | RMSProp
 
     def __init__(self, settings: Any, context: Context, *, batch: int, kept: int, key: str) -> None:
         """An update takes `batch` samples, out of `kept` steps, whose number `key` sets."""
@@ -77,23 +87,20 @@ class PolicyAgent(TorchAgent):
         self.network = ActorCritic(settings, spaces, context.seed).to(device)
         self.random = np.random.default_rng(context.seed)
 
-    @abstractmethod
-    def optimiser_state(self) -> dict[str, Tensor]: ...
-
     def save(self) -> Snapshot:
         return Snapshot(
             weights=to_arrays(self.network.state_dict()),
-            arrays=to_arrays(prefixed("optimiser", self.optimiser_state())),
+            arrays=to_arrays(prefixed("optimiser", self.optimiser.tensors())),
             values={"random": self.random.bit_generator.state},
         )
 
     def load(self, snapshot: Snapshot) -> None:
-        self.inherit(snapshot.weights)
-        restore(prefixed("optimiser", self.optimiser_state()), snapshot.arrays)
+        restore(self.network.state_dict(), snapshot.weights, exactly=True)
+        restore(prefixed("optimiser", self.optimiser.tensors()), snapshot.arrays)
         self.random.bit_generator.state = snapshot.values["random"]
 
-    def inherit(self, weights: Arrays) -> None:
-        restore(self.network.state_dict(), weights, exactly=True)
+    def inherit(self, earlier: Earlier) -> None:
+        restore(self.network.state_dict(), earlier.weights, exactly=True)
 
     @classmethod
     def policy(

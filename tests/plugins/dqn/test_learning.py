@@ -8,7 +8,8 @@ from safetensors.numpy import load_file
 
 import arena
 from arena.contracts import Spaces
-from arena.runs.config import Config, Layer
+from arena.runs.config import Config
+from arena.runs.layers import Layer
 from arena_dqn.exploration import Explorer, falling_epsilon
 from arena_dqn.horizon import fitting_gamma
 from arena_dqn.losses import huber_loss

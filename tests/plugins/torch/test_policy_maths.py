@@ -62,10 +62,16 @@ def test_ppo_clips_only_what_it_would_gain():
 
 def test_rescaling_leaves_the_values_as_they_are():
     head, features = ValueHead(3), torch.eye(3)
+    torch.nn.init.ones_(head.linear.bias)
     before = head(features)
     head.rescale(torch.tensor([400.0, 600]).repeat(10_000))
     assert (head.mean, head.spread) == (500, 100)
     torch.testing.assert_close(head(features), before, atol=1e-3, rtol=0)
+
+
+def test_values_start_from_the_first_returns():
+    (head := ValueHead(3)).rescale(torch.tensor([-8.0, -6]))
+    assert head(torch.zeros(1, 3)).item() == -7
 
 
 def test_vectors_are_scaled_by_all_that_was_seen():

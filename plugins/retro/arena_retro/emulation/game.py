@@ -34,6 +34,7 @@ class RetroGame:
         self._machine = Machine(self._cartridge.rom, job.console)
         self._pad_of_action = [job.console.pad(combo) for combo in job.combos]
         self._random = random.Random()
+        # A state takes a megabyte to keep, in every worker, and only milliseconds to read again.
         self._start_state = functools.lru_cache(maxsize=8)(self._find_start_state)
 
     def prepare(self, level: str) -> None:

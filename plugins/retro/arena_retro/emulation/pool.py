@@ -2,14 +2,13 @@
 
 import mmap
 import tempfile
-import weakref
 from collections.abc import Sequence
 
 import numpy as np
 from gymnasium.spaces import Box, Discrete
 
 from arena.contracts import Array, Tick, Variables
-from arena.workers import START_PATIENCE, Worker
+from arena.workers import START_PATIENCE, Crew
 from arena_retro.emulation.job import Job
 
 STEP_PATIENCE = 8
@@ -23,15 +22,13 @@ class Pool:
         self.action_space = Discrete(len(job.combos))
         self._names = job.variables
         self._patience = STEP_PATIENCE + (job.skip * count) // 1000
-        self._workers: list[Worker] = []
-        self._stop = weakref.finalize(self, _stop, self._workers)
-        try:
-            # A file with no name, so that nothing is left behind however the run ends.
-            with tempfile.TemporaryFile() as memory:
-                memory.truncate(size)
-                self._rows = np.frombuffer(mmap.mmap(memory.fileno(), size), job.row)
-                name, target = f"The emulator of {job.id}", "arena_retro.emulation.worker:serve"
-                self._workers.extend(Worker(name, target, [memory.fileno()]) for _ in range(count))
+        # A file with no name, so that nothing is left behind however the run ends.
+        with tempfile.TemporaryFile() as memory:
+            memory.truncate(size)
+            self._rows = np.frombuffer(mmap.mmap(memory.fileno(), size), job.row)
+            name, target = f"The emulator of {job.id}", "arena_retro.emulation.worker:serve"
+            self._workers = Crew(name, target, count, [memory.fileno()])
+        with self._workers.closed_on_failure():
             for slot, worker in enumerate(self._workers):
                 worker.send((job, slot))
             for worker in self._workers:
@@ -39,9 +36,6 @@ class Pool:
             for level in job.cartridges:
                 self._workers[0].send(("prepare", level))
                 self._workers[0].receive(START_PATIENCE)
-        except BaseException:
-            self.close()
-            raise
 
     def reset(
         self, games: Array, seeds: Array | None, levels: Sequence[str]
@@ -79,12 +73,7 @@ class Pool:
         return content
 
     def close(self) -> None:
-        self._stop()
+        self._workers.close()
 
     def _variables(self) -> Variables:
         return dict(zip(self._names, self._rows["variables"].T.copy(), strict=True))
-
-
-def _stop(workers: list[Worker]) -> None:
-    for worker in workers:
-        worker.stop()

@@ -3,15 +3,20 @@
 import torch
 from torch import Tensor, nn
 
-from arena_actor_critic.rollouts import RolloutSettings
 from arena_torch.optimisers import ShampooThenAdam
 
 
 class Descent:
-    def __init__(self, network: nn.Module, settings: RolloutSettings) -> None:
-        self._weights, self._max_gradient = list(network.parameters()), settings.max_gradient
-        rate, early = settings.learning_rate, settings.whitened_updates
-        self._optimiser = ShampooThenAdam(network, rate, epsilon=1e-5, early=early)
+    def __init__(
+        self,
+        network: nn.Module,
+        rate: float,
+        max_gradient: float,
+        whitened_updates: float,
+        everywhere: bool = False,
+    ) -> None:
+        self._weights, self._max_gradient = list(network.parameters()), max_gradient
+        self._optimiser = ShampooThenAdam(network, rate, 1e-5, whitened_updates, everywhere)
         self._updates = torch.zeros((), dtype=torch.int64)  # A tensor, for workers to share.
 
     def step(self, loss: Tensor, source: nn.Module) -> dict[str, float]:
