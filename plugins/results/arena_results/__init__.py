@@ -1,0 +1,1 @@
+"""Statistics and page helpers, for the plugins that show results."""

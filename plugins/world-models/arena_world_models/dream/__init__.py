@@ -1,0 +1,1 @@
+"""`arena dream`: a page of what a world model sees and imagines."""

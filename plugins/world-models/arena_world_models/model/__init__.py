@@ -1,0 +1,1 @@
+"""The networks: vision, memory and the controller."""

@@ -1,0 +1,1 @@
+"""The search for a controller, and the two places where candidates are tried."""

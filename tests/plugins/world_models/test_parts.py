@@ -1,0 +1,211 @@
+"""World Models' networks, data and search, each on its own."""
+
+import itertools
+import math
+
+import numpy as np
+import pytest
+import torch
+from gymnasium.spaces import Box, Discrete
+from hypothesis import given
+from hypothesis import strategies as st
+from torch import distributions
+
+from arena.contracts import Spaces
+from arena.runs.checkpoints import Shelf
+from arena.settings import build, by_section
+from arena_world_models import reels
+from arena_world_models.model.controller import Actions
+from arena_world_models.model.memory import State
+from arena_world_models.model.mixture import Mixture
+from arena_world_models.model.vision import Vision, divergence
+from arena_world_models.model.whole import WorldModel
+from arena_world_models.passages import stretches
+from arena_world_models.search import strategy
+from arena_world_models.search.basis import principal_basis
+from arena_world_models.search.dreams import dream
+from arena_world_models.settings import PRESETS, Settings
+
+CAR = Box(np.float32([-1, 0, 0]), np.float32([1, 1, 1]))
+
+
+def settings(preset="tiny", **changes):
+    return build(Settings, "agent", by_section(PRESETS[preset])["agent"], changes)
+
+
+def spaces(action):
+    return Spaces(Box(0, 255, (1, 16, 16, 3), np.uint8), action, ("NOOP",))
+
+
+def size(module):
+    return sum(each.numel() for each in module.parameters())
+
+
+def test_the_mixtures_likelihood_is_torchs():
+    random = torch.Generator().manual_seed(0)
+    mixture, latents = (
+        Mixture(*torch.randn(3, 7, 5, 4, generator=random)),
+        torch.randn(7, 4, generator=random) * 30,
+    )
+    theirs = distributions.MixtureSameFamily(
+        distributions.Categorical(logits=mixture.logits.mT),
+        distributions.Normal(mixture.means.mT, mixture.spreads.mT),
+    )
+    torch.testing.assert_close(mixture.log_likelihood(latents), theirs.log_prob(latents))
+    torch.testing.assert_close(mixture.mean, theirs.mean)
+
+
+def test_the_likelihood_is_bounded_however_sure_the_mixture_is():
+    sure = Mixture(torch.zeros(5, 1), torch.zeros(5, 1), torch.full((5, 1), -1e9))
+    assert sure.log_likelihood(torch.zeros(1)).item() == pytest.approx(
+        -math.log(0.01 * math.sqrt(2 * math.pi))
+    )
+    assert sure.log_likelihood(torch.full((1,), 100)).isfinite()
+
+
+@pytest.mark.parametrize(
+    ("temperature", "share", "spread"), [(1, 0.8, 0.1), (2, 2 / 3, 0.1414), (0.01, 1, 0.01)]
+)
+def test_temperature_evens_out_the_choice_and_widens_each_gaussian(temperature, share, spread):
+    values = torch.tensor([[math.log(4), 0], [5, -5], [math.log(0.09)] * 2])
+    mixture, random = (
+        Mixture(*values[:, None, :, None].expand(3, 20_000, 2, 1)),
+        np.random.default_rng(0),
+    )
+    noise = (
+        torch.tensor(random.gumbel(size=(20_000, 2, 1))),
+        torch.tensor(random.normal(size=(20_000, 1))),
+    )
+    samples = mixture.sample(temperature, *noise)
+    assert (samples > 0).float().mean() == pytest.approx(share, abs=0.01)
+    assert samples[samples > 0].std() == pytest.approx(spread, rel=0.03)
+
+
+def test_the_divergence_is_torchs():
+    means, log_spreads = torch.tensor([0.0, 2, -1]), torch.tensor([0.0, -3, 1])
+    theirs = distributions.kl_divergence(
+        distributions.Normal(means, log_spreads.exp()), distributions.Normal(0, 1)
+    )
+    torch.testing.assert_close(divergence(means, log_spreads), theirs)
+
+
+def test_car_racing_has_the_published_sizes():
+    model = WorldModel(settings("car-racing"), spaces(CAR))
+    # Ours also forecasts reward and game over, and torch's LSTM has a second bias.
+    extra = size(model.memory.outcome) + 4 * 256
+    assert (size(model.vision), size(model.memory) - extra) == (4_348_547, 422_368)
+    assert model.controller.numel() == 867
+
+
+def test_doom_has_the_published_sizes():
+    # The paper's memory reads one action and a restart flag, and forecasts game over but no reward.
+    model = WorldModel(settings("doom"), spaces(Discrete(2)))
+    assert (size(model.vision), size(model.memory) - 513 - 4 * 512) == (4_446_915, 1_678_785)
+    assert model.settings.features == 1_088
+
+
+def test_sonic_has_the_studys_sizes():
+    model = WorldModel(settings("sonic"), spaces(Discrete(8)))
+    assert model.vision.posterior.weight.shape == (2 * 128, 5 * 8 * 256)
+    assert model.vision.decoder[0].in_channels == 256
+    assert (model.memory.lstm.hidden_size, model.controller.numel()) == (1024, 9_224)
+
+
+@given(st.integers(8, 40), st.integers(8, 40))
+def test_vision_draws_a_frame_of_any_size(height, width):
+    vision = Vision(settings(frame=(height, width), encoder="4@3/2,4@2/2", decoder="4@5/2,3@3/3"))
+    frames = torch.zeros(2, height, width, 3, dtype=torch.uint8)
+    assert vision.decode(vision.encode(frames)[0]).shape == frames.shape
+
+
+def test_a_step_of_the_memory_is_a_step_of_its_sequence():
+    memory = WorldModel(settings(), spaces(Discrete(3))).memory
+    latents, actions, state = torch.randn(5, 2, 8), torch.randn(5, 2, 3), memory.blank(2)
+    _, whole = memory(latents, actions, state)
+    for pair in zip(latents, actions, strict=True):
+        state = memory.step(*pair, state)
+    torch.testing.assert_close(tuple(state), tuple(whole))
+
+
+def test_continuous_actions_are_centred_on_idle_and_stay_in_range():
+    actions = Actions(spaces(CAR))
+    played = actions.decode(actions.choose(torch.tensor([[0.0, 0, 0], [-99, -99, 99]])))
+    assert played.tolist() == [[0, 0, 0], [-1, 0, 1]]
+    wide = Actions(spaces(Box(2, 6, (1,))))
+    assert wide.decode(wide.encode(np.float32([[2], [5]]))).tolist() == [[2], [5]]
+
+
+def test_a_dreams_return_is_weighed_by_the_chance_of_lasting():
+    model = WorldModel(settings(dream_steps=3), spaces(Discrete(3)))
+    weights = {f"memory.{name}": each.numpy() for name, each in model.memory.state_dict().items()}
+    weights["memory.outcome.weight"][:], weights["memory.outcome.bias"][:] = 0, (2, 4)  # Even odds.
+    starts = [each.numpy() for each in (torch.zeros(4, 8), *State(*torch.zeros(2, 4, 32)))]
+    fitness = dream(
+        model.settings, spaces(Discrete(3)), weights, starts, 0, [model.controller[None].numpy()]
+    )
+    assert fitness.tolist() == [2 * (1 + 0.5 + 0.25)]
+
+
+@given(st.lists(st.integers(1, 9), min_size=1, max_size=6), st.integers(1, 5))
+def test_a_lane_walks_whole_games_and_never_crosses_into_another(lengths, length):
+    first = np.concatenate([np.arange(each) == 0 for each in lengths])
+    games, walked = np.cumsum(first), []
+    for rows, inside, fresh in itertools.islice(
+        stretches(first, 1, length, np.random.default_rng(0)), 30
+    ):
+        if fresh[0] and walked:
+            assert walked == np.flatnonzero(games == games[walked[0]]).tolist()
+            walked = []
+        assert len(set(games[rows[:, 0]])) == 1
+        walked += rows[:-1][inside[:-1]].tolist()
+
+
+def test_a_data_set_is_read_a_window_at_a_time(tmp_path, monkeypatch):
+    monkeypatch.setattr(reels, "WINDOW_BYTES", 30 * 12)
+    data = reels.Reels(Shelf(tmp_path), {"frames": (2, 2, 3)})
+    for shade in range(40):
+        data.all.append(
+            data.write_rows(
+                [reels.Row(np.full((2, 2, 3), shade, np.uint8), shade, 0.0, False, False)] * 10
+            )
+        )
+    seen = set()
+    for window, rows in itertools.islice(data.windows(np.random.default_rng(0)), 100):
+        assert rows == len(window["frames"]) == 30
+        assert (window["frames"][:, 0, 0, 0] == window["actions"]).all()
+        assert np.flatnonzero(window["first"]).tolist() == [0, 10, 20]
+        seen.update(window["actions"].tolist())
+    assert set(range(40)) - seen == {0, 16, 32}  # Those that are held out.
+
+
+def test_the_basis_gives_outputs_of_one_scale_whatever_the_inputs():
+    random = torch.Generator().manual_seed(0)
+    inputs = 50 + torch.randn(2000, 3, generator=random) @ torch.randn(3, 10, generator=random) * 20
+    inputs = torch.cat([inputs, torch.ones(2000, 1)], 1)
+    outputs = inputs @ principal_basis(inputs, 4)[:-1].T
+    assert outputs.mean(0).abs().max() < 1e-3
+    assert 0.6 < outputs.var(0).sum() < 1
+
+
+def test_a_search_that_is_rebuilt_each_generation_is_cmas_own():
+    ours, random = strategy.Strategy(20, 0.5), np.random.default_rng(0)
+    theirs = strategy.new_search(np.zeros(20), 0.5, np.ones(20), 16, np.random.default_rng(0))
+
+    def fitness(points):
+        return -(np.square(np.asarray(points) - 1) * np.arange(1, 21)).sum(1)
+
+    for _ in range(100):
+        ours.tell(fitness(ours.ask(16, random).numpy()))
+        theirs.tell(points := theirs.ask(), (-fitness(points)).tolist())
+    np.testing.assert_allclose(ours.mean, theirs.mean, atol=1e-9)
+    np.testing.assert_allclose(ours.mean, 1, atol=0.01)
+
+
+def test_a_stall_is_told_from_progress():
+    def history(means, ranges):
+        return np.stack(np.broadcast_arrays(means, ranges), 1)
+
+    assert strategy.stall(history(np.arange(80), 1)) is None
+    assert strategy.stall(history(np.zeros(79), 1)) is None
+    assert "averaged 0" in strategy.stall(history(np.zeros(80), 1))
+    assert "tied" in strategy.stall(history(np.arange(5), 0))
