@@ -109,3 +109,25 @@ def test_the_core_and_plugins_install_one_by_one(checkout, bin):
     assert {"snes:Dojo", "snes:MortalKombat"} & set(names("envs", "snes")) == {"snes:MortalKombat"}
     install(bin, plugins / "cartridges", plugins / "devkit")
     call(bin / "arena", "check", "snes:Dojo", "--seconds", 1)
+
+
+def test_a_strangers_plugins_work_without_torch_or_an_emulator(checkout, bin):
+    plugins = checkout / "plugins"
+    install(bin, checkout / "core", plugins / "devkit", plugins / "baselines", "pytest")
+    kinds = {"greedy": "agent", "My-Games": "env", "step_cost": "shaper", "one-button": "reducer"}
+    made = [
+        json.loads(call(bin / "arena", "new-plugin", name, "--kind", kind, "--json"))
+        for name, kind in kinds.items()
+    ]
+    assert not install(bin, *(f"./{name}" for name in kinds)) & {"torch", "ale-py", "stable-retro"}
+    listing = json.loads(call(bin / "arena", "list", "--json"))
+    for (name, kind), plugin in zip(kinds.items(), made, strict=True):
+        assert {row["name"]: row["error"] for row in listing[f"{kind}s"]}[name] is None
+        call(bin / "pytest", name)
+        call(bin / "arena", *plugin["example"].split()[1:])
+
+    parts = ["--agent", "greedy", "--reward", "step_cost", "--actions", "one-button"]
+    call(
+        bin / "arena", "run", *parts, "--env", "my-games:corridor", "--steps", 4000, "--out", "all"
+    )
+    assert json.loads(call(bin / "arena", "eval", "all", "--json"))["mean"] == 1

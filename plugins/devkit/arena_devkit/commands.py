@@ -1,11 +1,13 @@
-"""`arena check`."""
+"""`arena check` and `arena new-plugin`."""
 
+import shlex
 from typing import Any
 
 import click
 
 from arena.command import Data, print_table, reports, task_options
 from arena_devkit.checking import check
+from arena_devkit.scaffolding import new_plugin
 
 
 def _show(result: Data) -> None:
@@ -46,3 +48,18 @@ def check_command(env: str, **flags: Any) -> Data:
     """
     click.echo(f"Playing {env} for up to {flags['seconds']} seconds...", err=True)
     return check(env, **flags)
+
+
+def _show_plugin(result: Data) -> None:
+    folder = shlex.quote(f"./{result['folder']}")
+    click.echo(f"Wrote {folder}. Its code is in {result['source']}. To install, test and use it:\n")
+    click.echo(f"  pip install -e {folder} pytest\n  pytest {folder}\n  {result['example']}")
+
+
+@click.command("new-plugin")
+@click.argument("name")
+@click.option("--kind", required=True, metavar="K", help="agent, env, shaper or reducer.")
+@reports(_show_plugin)
+def new_plugin_command(name: str, kind: str) -> Data:
+    """Write a working plugin, with tests, into ./NAME."""
+    return new_plugin(name, kind)
