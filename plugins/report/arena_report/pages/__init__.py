@@ -1,0 +1,1 @@
+"""Reports: runs read from their folders, drawn as curves, and put on a page."""
