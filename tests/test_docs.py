@@ -63,7 +63,7 @@ def follow(page, cli):
 
 def test_the_tutorial_works(cli):
     *_, scored, _, _, scaffold = follow("plugins", cli)
-    assert scored["mean"] > 0.9  # Random play catches a fifth.
+    assert scored["mean"] > 0.9
     assert Path(scaffold["source"]).exists()
     assert Path("runs/logged/trackers/lines/figures.jsonl").read_text()
 
