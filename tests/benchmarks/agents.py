@@ -2,6 +2,7 @@
 
 python tests/benchmarks/agents.py SCRATCH_FOLDER marks [AGENT...]
 python tests/benchmarks/agents.py SCRATCH_FOLDER equal [AGENT...]
+python tests/benchmarks/agents.py SCRATCH_FOLDER classic
 """
 
 import argparse
@@ -13,26 +14,24 @@ from measure import timed
 AGENTS = {name: ("--agent", name) for name in ("dqn", "reinforce", "a2c", "a3c", "ppo")}
 AGENTS["rainbow"] = ("--agent", "dqn", "--preset", "rainbow")
 PONG = ("atari:Pong", "--set", "env.sticky=0")
-POSITIVE = (*PONG, "--until-score", 0.05, "--minutes", 60)
-MARKS = {
-    **dict.fromkeys(("reinforce", "a2c", "a3c", "rainbow"), (POSITIVE,)),
-    "ppo": (
-        (*PONG, "--until-score", 18, "--minutes", 60),
-        ("gym:CartPole-v1", "--until-score", 500, "--minutes", 10),
-        ("gym:Pendulum-v1", "--until-score", -170, "--minutes", 10),
-    ),
-}
+MARKS = {**dict.fromkeys(("reinforce", "a2c", "a3c", "rainbow"), 0.05), "ppo": 18}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("folder", type=Path)
-parser.add_argument("kind", choices=["marks", "equal"])
+parser.add_argument("kind", choices=["marks", "equal", "classic"])
 parser.add_argument("agents", nargs="*")
-parser.add_argument("--minutes", default="3", help="for equal")
+parser.add_argument("--minutes", help="for equal, in place of 3, or classic, of 2")
 parser.add_argument("--seed", default="11")
 options = parser.parse_args()
 
-equal = [(*game, "--minutes", options.minutes) for game in (PONG, ["snes:Dojo"])]
-plans = MARKS if options.kind == "marks" else dict.fromkeys(AGENTS, equal)
+timing = "--minutes", options.minutes or (3 if options.kind == "equal" else 2)
+plans = {
+    "marks": {
+        agent: [(*PONG, "--until-score", mark, "--minutes", 60)] for agent, mark in MARKS.items()
+    },
+    "equal": dict.fromkeys(AGENTS, ((*PONG, *timing), ("snes:Dojo", *timing))),
+    "classic": {"ppo": [(f"gym:{name}-v1", *timing) for name in ("CartPole", "Pendulum")]},
+}[options.kind]
 for agent in options.agents or plans:
     for env, *flags in plans[agent]:
         out = options.folder / re.sub(r"\W", "-", f"{options.kind} {agent} {env} {options.seed}")
