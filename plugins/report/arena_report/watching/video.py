@@ -66,6 +66,6 @@ def _for_gif(pictures: Iterable[Array], rate: float) -> Iterator[av.VideoFrame]:
         palette = np.zeros((256, 4), np.uint8)  # Alpha first. Those left over are transparent.
         palette[: len(colours)] = np.roll(colours[:, None].view(np.uint8), 1, axis=1)
         indices = colours.searchsorted(pixels).astype(np.uint8)
-        frame = av.VideoFrame.from_ndarray((indices, palette), "pal8")  # type: ignore[arg-type]
+        frame = av.VideoFrame.from_ndarray((indices, palette), "pal8")
         frame.pts, frame.time_base, shown = tick, Fraction(1, GIF_CLOCK), tick
         yield frame
