@@ -18,12 +18,13 @@ from arena_world_models.stages.controller import Evolve
 
 folder, cpus = Path(sys.argv[1]), sorted(os.sched_getaffinity(0))
 QUICK = {
+    "agent.rounds": 1,
     "agent.collect_steps": 1600,
     "agent.vision_updates": 40,
     "agent.memory_updates": 10,
     "agent.population": 32,
 }
-DREAM = {"agent.evolve_in": "dream", "agent.generations": 1}
+DREAM = {"agent.generations": 1}
 generation, run_job = Evolve._generation, Runner.run
 
 

@@ -12,11 +12,11 @@ from arena_torch.agents import TorchAgent
 from arena_torch.arrays import prefixed, restore, to_arrays
 from arena_world_models.model.controller import Actions
 from arena_world_models.model.whole import Player, WorldModel
-from arena_world_models.settings import PRESETS, PUBLISHED_VISION, Settings
+from arena_world_models.settings import MAX_ROUNDS, PRESETS, PUBLISHED_VISION, Settings
 from arena_world_models.stages.collect import Collect
 from arena_world_models.stages.controller import Evolve
 from arena_world_models.stages.memory import LearnToPredict
-from arena_world_models.stages.stage import Stage, Turn, share_out
+from arena_world_models.stages.stage import Stage, Turn, count_rounds, share_out
 from arena_world_models.stages.vision import LearnToSee
 from arena_world_models.workshop import Workshop, model_bytes
 
@@ -27,7 +27,7 @@ class WorldModels(TorchAgent):
     Settings = Settings
     presets = PRESETS
     spreads = True
-    default_steps = 3_000_000
+    default_steps = 1_600_000
     usual: ClassVar = {"env.count": 16}
     on_cuda: ClassVar = {**PUBLISHED_VISION, "agent.latent": 64, "agent.units": 512}
     when_inheriting: ClassVar = {
@@ -45,14 +45,19 @@ class WorldModels(TorchAgent):
     def __init__(self, settings: Any, context: Context) -> None:
         super().__init__(settings, context)
         self._shop = Workshop(settings, context)
-        skipped = [stage.name for stage in STAGES].index(settings.start_at)
-        self._plan: list[Turn] = share_out((STAGES * settings.rounds)[skipped:], self._shop)
-        self._place = 0
+        self._plan, self._place = self._turns(), 0
         self._stage = self._plan[0].begin()
         if not context.seconds:
-            if skipped and not context.inherits:
+            if settings.start_at != "collect" and not context.inherits:
                 raise UsageError(f"Starting at {settings.start_at} needs --from, and a run to use.")
             self._stage.check()
+
+    def _turns(self, reached: int = 0) -> list[Turn]:
+        """A budget or a number of rounds that a resume lowers can't undo the place `reached`."""
+        skipped = [stage.name for stage in STAGES].index(self.settings.start_at)
+        begun = min((skipped + reached) // len(STAGES) + 1, MAX_ROUNDS)
+        rounds = max(count_rounds(self.settings, self.context), begun)
+        return share_out((STAGES * rounds)[skipped:], rounds, self._shop)
 
     def train(self) -> Generator[Metrics, None, None]:
         with devices.tuned(self.context.device, threads=1):
@@ -62,7 +67,7 @@ class WorldModels(TorchAgent):
                     yield {"round": self._stage.turn.round, **self._shop.figures}
                 yield {"round": self._stage.turn.round, **self._shop.figures}
                 if self._stage.turn.last:
-                    return  # It stays in that stage, which a larger budget can take further.
+                    return  # It stays in that stage, from which a larger budget can go on.
                 self._place += 1
                 self._stage = self._plan[self._place].begin()
 
@@ -77,6 +82,7 @@ class WorldModels(TorchAgent):
     def load(self, snapshot: Snapshot) -> None:
         self._shop.load(snapshot)
         self._place = int(snapshot.values["place"])
+        self._plan = self._turns(self._place)
         self._stage = self._plan[self._place].begin()
         counters = self._stage.counters
         counters.update({name: float(snapshot.values["counters"][name]) for name in counters})

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from arena.contracts import Array, Arrays
 from arena_world_models.model.controller import Actions
-from arena_world_models.model.memory import Forecast, Memory, State
+from arena_world_models.model.memory import Forecast, Memory, Outlook, State
 
 
 class Passage(NamedTuple):
@@ -17,8 +17,11 @@ class Passage(NamedTuple):
 
     before: State
     forecast: Forecast
+    outlook: Outlook
+    """With one more row, for what follows the last step."""
     latents: Tensor
     next_latents: Tensor
+    codes: Tensor
     rewards: Tensor
     over: Tensor
     real: Tensor
@@ -71,8 +74,8 @@ def passages(
             values += window["spreads"][rows] * random.standard_normal(values.shape, np.float32)
         latents, real, now = tensor(values), tensor(inside), rows[:-1]
         before = State(*(each.detach().masked_fill(tensor(fresh)[:, None], 0) for each in state))
-        forecast, state = memory(latents[:-1], actions.encode(window["actions"][now]), before)
+        codes = actions.encode(window["actions"][now])
+        forecast, outlook, state = memory(latents, codes, before)
         rewards, over = (tensor(window[name][now]).float() for name in ("rewards", "over"))
-        yield Passage(
-            before, forecast, latents[:-1], latents[1:], rewards, over, real[:-1], real[1:]
-        )
+        steps = latents[:-1], latents[1:], codes, rewards, over, real[:-1], real[1:]
+        yield Passage(before, forecast, outlook, *steps)

@@ -20,6 +20,8 @@ REEL_BYTES = 8_000_000
 LEAST_ROWS = 128
 WINDOW_BYTES = 400_000_000
 """Of the reels that batches are drawn from at one time."""
+SAMPLED_SHARE = 1 / 3
+"""Of a window's rows, before the next is read. Neighbouring ones are nearly alike."""
 HELD_OUT_EVERY = 16
 COMPRESSION_LEVEL = 3
 
@@ -54,6 +56,15 @@ class Reels:
     @property
     def training(self) -> list[Reel]:
         return [reel for place, reel in enumerate(self.all) if place % HELD_OUT_EVERY]
+
+    @property
+    def newest_first(self) -> list[Reel]:
+        """In places where the same ones are held out."""
+        held_out, training = self.held_out, self.training
+        return [
+            (training if place % HELD_OUT_EVERY else held_out).pop()
+            for place in range(len(self.all))
+        ]
 
     @property
     def _packed(self) -> bool:
@@ -102,5 +113,12 @@ class Reels:
         total = sum(reel.rows for reel in self.training)
         while True:
             rows = len((window := self.draw(self.training, total, random))["first"])
-            yield window, math.inf if rows == total else rows
+            yield window, math.inf if rows == total else rows * SAMPLED_SHARE
             del window  # Before the next is read.
+
+
+def around(first: Array, rows: Array, offsets: Array) -> tuple[Array, Array]:
+    """The rows `(offsets, rows)` so far from each of these, and which are in the same game."""
+    wanted = rows + offsets[:, None]
+    found, games = wanted.clip(0, len(first) - 1), first.cumsum()
+    return found, (found == wanted) & (games[found] == games[rows])

@@ -8,10 +8,18 @@ from arena.settings import setting
 from arena_torch.encoders import Convolution
 from arena_torch.settings import MAX_CONVOLUTIONS, RESUME
 
+MAX_ROUNDS = 1000
+
 
 @attrs.frozen(kw_only=True)
 class Settings:
-    rounds: int = setting(1, "Times to go through all four stages.", low=1, high=1000)
+    rounds: int | None = setting(
+        None,
+        "Times to go through all four stages. By default it follows the budget.",
+        low=1,
+        high=MAX_ROUNDS,
+        open_to=RESUME,
+    )
     start_at: Literal["collect", "vision", "memory", "controller"] = setting(
         "collect", "With --from, the first stage to do again."
     )
@@ -21,7 +29,7 @@ class Settings:
         8.0, "Mean steps that a random action is held for.", low=1, open_to=RESUME
     )
     explore: float = setting(
-        0.1, "Share of random play once a controller collects.", low=0, high=1, open_to=RESUME
+        0.15, "Share of random play once a controller collects.", low=0, high=1, open_to=RESUME
     )
     demonstrations: tuple[str, ...] = setting(
         (), "Movies, or folders of them, to add to the first round's play.", open_to=RESUME
@@ -37,29 +45,41 @@ class Settings:
     )
     latent: int = setting(32, "Size of z.", low=1, high=4096)
     kl_weight: float = setting(
-        0.5, "Weight of the KL term, against errors summed over pixels.", low=0, open_to=RESUME
+        0.1, "Weight of the KL term, against errors summed over pixels.", low=0, open_to=RESUME
     )
     kl_floor: float = setting(0.5, "Free nats for each dimension of z.", low=0, open_to=RESUME)
+    foresight: int = setting(
+        16, "Steps whose rewards and game over z must tell.", low=1, high=1000, open_to=RESUME
+    )
+    foresight_weight: float = setting(15.0, "Weight of the errors in that.", low=0, open_to=RESUME)
     vision_batch: int = setting(64, "Frames in an update.", low=1, high=65_536, open_to=RESUME)
-    vision_updates: int = setting(10_000, "Updates in each round.", low=1, open_to=RESUME)
+    vision_updates: int | None = setting(
+        None, "In each round. By default as many as the budget allows.", low=1, open_to=RESUME
+    )
 
     units: int = setting(256, "Size of the LSTM.", low=1, high=16_384)
     gaussians: int = setting(5, "In the mixture for each dimension of z.", low=1, high=100)
     outcome_weight: float = setting(
-        1.0, "Weight of the errors in reward and game over.", low=0, open_to=RESUME
+        1.0, "Weight of the errors in reward, game over and return.", low=0, open_to=RESUME
+    )
+    gamma: float = setting(
+        0.95, "Discount for each step, in returns and dreams.", low=0, high=1, open_to=RESUME
     )
     sequence: int = setting(
         32, "Steps that gradients reach back.", low=1, high=10_000, open_to=RESUME
     )
     memory_batch: int = setting(32, "Sequences in an update.", low=1, high=65_536, open_to=RESUME)
-    memory_updates: int = setting(6_000, "Updates in each round.", low=1, open_to=RESUME)
+    memory_updates: int | None = setting(
+        None, "In each round. By default as many as the budget allows.", low=1, open_to=RESUME
+    )
     learning_rate: float = setting(1e-3, "Of vision and memory.", low=0, open_to=RESUME)
 
     inputs: Literal["z", "z+h", "z+h+c"] = setting("z+h", "What the controller reads.")
-    evolve_in: Literal["game", "dream"] = setting("game", "Where its candidates are tried.")
+    evolve_in: Literal["game", "dream"] = setting("dream", "Where its candidates are tried.")
     directions: int = setting(
-        64, "Search along this many principal components of its inputs. 0 for all.", low=0
+        48, "Search along this many principal components of its inputs. 0 for all.", low=0
     )
+    guided: bool = setting(True, "Also search where the memory tells actions' returns apart.")
     sigma: float = setting(0.5, "Starting spread of the candidates' outputs.", low=1e-6)
     population: int = setting(32, "Candidates in a generation.", low=4, high=65_536, open_to=RESUME)
     generations: int | None = setting(
@@ -73,10 +93,10 @@ class Settings:
         low=1,
         open_to=RESUME,
     )
-    dreams: int = setting(32, "Dreams for each candidate.", low=1, high=10_000, open_to=RESUME)
-    dream_steps: int = setting(100, "Steps in one of them.", low=1, open_to=RESUME)
+    dreams: int = setting(64, "Dreams for each candidate.", low=1, high=10_000, open_to=RESUME)
+    dream_steps: int = setting(16, "Steps in one of them.", low=1, open_to=RESUME)
     temperature: float = setting(
-        1.15, "How uncertain dreams are. 1 is as learnt.", low=0.01, high=10, open_to=RESUME
+        0.8, "How uncertain dreams are. 1 is as learnt.", low=0.01, high=10, open_to=RESUME
     )
 
     def __attrs_post_init__(self) -> None:
@@ -111,7 +131,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     "car-racing": PUBLISHED_VISION
     | {"agent.latent": 32, "agent.units": 256, "agent.inputs": "z+h"},
     "doom": PUBLISHED_VISION
-    | {"agent.latent": 64, "agent.units": 512, "agent.inputs": "z+h+c", "agent.evolve_in": "dream"},
+    | {"agent.latent": 64, "agent.units": 512, "agent.inputs": "z+h+c", "agent.temperature": 1.15},
     "sonic": {
         "agent.frame": (224, 320),
         "agent.encoder": ("32@4/2", "64@5/2", "128@4/2", "256@4/2", "256@4/2"),
@@ -124,21 +144,24 @@ PRESETS: dict[str, dict[str, Any]] = {
     # For trying every stage in seconds.
     "tiny": {
         "env.count": 4,
+        "agent.rounds": 1,
         "agent.collect_steps": 2000,
         "agent.frame": (16, 16),
         "agent.encoder": ("16@4/4",),
         "agent.decoder": ("3@4/4",),
         "agent.latent": 8,
+        "agent.foresight": 4,
         "agent.vision_batch": 32,
         "agent.vision_updates": 300,
         "agent.units": 32,
         "agent.sequence": 8,
         "agent.memory_updates": 300,
         "agent.learning_rate": 5e-3,
+        "agent.evolve_in": "game",
         "agent.population": 12,
         "agent.generations": 6,
         "agent.games": 2,
         "agent.game_steps": 20,
-        "agent.dream_steps": 20,
+        "agent.dream_steps": 8,
     },
 }

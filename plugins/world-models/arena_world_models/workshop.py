@@ -21,7 +21,7 @@ class Workshop:
         self.settings, self.context = settings, context
         self.frames = Reels(context.store, {"frames": (*settings.size, 3)})
         self.latents = Reels(context.store, dict.fromkeys(("means", "spreads"), (settings.latent,)))
-        """Of the first `frames`, by the vision as it is now."""
+        """Of the newest `frames`, by the vision as it is now."""
         self.latents.longest = self.frames.longest
         self._require_room()
         self.model = WorldModel(settings, context.spaces, context.seed, context.device)
@@ -106,5 +106,5 @@ def model_bytes(settings: Settings, actions: int) -> int:
     vision = sum(
         n * each.channels * each.kernel**2 for n, each in zip(widths, layers, strict=False)
     )
-    memory = units * (4 * (units + latent + actions) + 3 * settings.gaussians * latent)
+    memory = units * (4 * (units + latent + actions) + 3 * settings.gaussians * latent + actions)
     return 4 * (vision + 3 * flat * latent + memory)

@@ -29,7 +29,7 @@ def test_the_page_works_in_a_browser(cli, open_page):
     assert page.inner_text("#play") == "Play"
     captions = page.locator(".film figcaption").all_inner_texts()
     assert [each.splitlines()[0] for each in captions[2:]] == [
-        f"Dream, τ = {each}" for each in (0.1, 0.5, 1, 1.15, 1.5)
+        f"Dream, τ = {each}" for each in (0.1, 0.5, 0.8, 1, 1.5)
     ]
     assert len(set(pixels(".film"))) == 7
 

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -16,15 +17,18 @@ from arena.runs.checkpoints import Shelf
 from arena.settings import build, by_section
 from arena_world_models import reels
 from arena_world_models.model.controller import Actions
+from arena_world_models.model.foresight import HINDSIGHT
 from arena_world_models.model.memory import State
 from arena_world_models.model.mixture import Mixture
 from arena_world_models.model.vision import Vision, divergence
 from arena_world_models.model.whole import WorldModel
 from arena_world_models.passages import stretches
 from arena_world_models.search import strategy
-from arena_world_models.search.basis import principal_basis
+from arena_world_models.search.basis import principal_basis, telling_basis
 from arena_world_models.search.dreams import dream
 from arena_world_models.settings import PRESETS, Settings
+from arena_world_models.stages.memory import lambda_returns
+from arena_world_models.stages.stage import count_rounds
 
 CAR = Box(np.float32([-1, 0, 0]), np.float32([1, 1, 1]))
 
@@ -89,18 +93,25 @@ def test_the_divergence_is_torchs():
     torch.testing.assert_close(divergence(means, log_spreads), theirs)
 
 
+def sizes_as_published(model):
+    """Without foresight, the outlook and the second bias that torch's LSTM has."""
+    vision, memory = model.vision, model.memory
+    extra = size(memory.returns) + memory.lstm.bias_hh_l0.numel()
+    return size(vision) - size(vision.foresight), size(memory) - extra
+
+
 def test_car_racing_has_the_published_sizes():
     model = WorldModel(settings("car-racing"), spaces(CAR))
-    # Ours also forecasts reward and game over, and torch's LSTM has a second bias.
-    extra = size(model.memory.outcome) + 4 * 256
-    assert (size(model.vision), size(model.memory) - extra) == (4_348_547, 422_368)
+    vision, memory = sizes_as_published(model)
+    assert (vision, memory - size(model.memory.outcome)) == (4_348_547, 422_368)
     assert model.controller.numel() == 867
 
 
 def test_doom_has_the_published_sizes():
     # The paper's memory reads one action and a restart flag, and forecasts game over but no reward.
     model = WorldModel(settings("doom"), spaces(Discrete(2)))
-    assert (size(model.vision), size(model.memory) - 513 - 4 * 512) == (4_446_915, 1_678_785)
+    vision, memory = sizes_as_published(model)
+    assert (vision, memory - 513) == (4_446_915, 1_678_785)
     assert model.settings.features == 1_088
 
 
@@ -113,18 +124,49 @@ def test_sonic_has_the_studys_sizes():
 
 @given(st.integers(8, 40), st.integers(8, 40))
 def test_vision_draws_a_frame_of_any_size(height, width):
-    vision = Vision(settings(frame=(height, width), encoder="4@3/2,4@2/2", decoder="4@5/2,3@3/3"))
+    layers = {"encoder": "4@3/2,4@2/2", "decoder": "4@5/2,3@3/3"}
+    vision = Vision(settings(frame=(height, width), **layers), actions=2)
     frames = torch.zeros(2, height, width, 3, dtype=torch.uint8)
     assert vision.decode(vision.encode(frames)[0]).shape == frames.shape
 
 
 def test_a_step_of_the_memory_is_a_step_of_its_sequence():
     memory = WorldModel(settings(), spaces(Discrete(3))).memory
-    latents, actions, state = torch.randn(5, 2, 8), torch.randn(5, 2, 3), memory.blank(2)
-    _, whole = memory(latents, actions, state)
-    for pair in zip(latents, actions, strict=True):
-        state = memory.step(*pair, state)
+    latents, actions, state = torch.randn(6, 2, 8), torch.randn(5, 2, 3), memory.blank(2)
+    _, outlook, whole = memory(latents, actions, state)
+    for time, codes in enumerate(actions):
+        torch.testing.assert_close(
+            memory.outlook(latents[time], state.h).values, outlook.values[time]
+        )
+        state = memory.step(latents[time], codes, state)
     torch.testing.assert_close(tuple(state), tuple(whole))
+
+
+def test_foresight_knows_of_no_action_that_is_yet_to_be_taken():
+    foresight = WorldModel(settings(), spaces(Discrete(3))).vision.foresight
+    latents, actions = torch.ones(1, 8), torch.zeros(HINDSIGHT + 4, 1, 3)
+    before = foresight(latents, actions).rewards
+    actions[HINDSIGHT + 2] = 1
+    assert (foresight(latents, actions).rewards != before)[:, 0].tolist() == [0, 0, 1, 1]
+
+
+def test_the_rows_around_a_frame_stay_in_its_game():
+    first = np.array([1, 0, 0, 1, 0], bool)
+    rows, inside = reels.around(first, np.array([0, 2, 4]), np.arange(-1, 2))
+    assert np.where(inside, rows, -1).T.tolist() == [[-1, 0, 1], [1, 2, -1], [3, 4, -1]]
+
+
+def test_returns_stop_at_game_over_and_go_on_where_a_recording_stops():
+    # Two lanes of three steps. The first ends in game over, and the second is only cut short.
+    returns = lambda_returns(
+        rewards=torch.tensor([[1.0, 1], [2, 2], [0, 0]]),
+        best=torch.tensor([[4.0, 4], [8, 8], [99, 99], [99, 99]]),
+        over=torch.tensor([[0.0, 0], [1, 0], [0, 0]]),
+        goes_on=torch.tensor([[1, 1], [0, 0], [0, 0]]).bool(),
+        gamma=0.5,
+    )
+    last = np.array([2, 2 + 0.5 * 8])
+    np.testing.assert_allclose(returns[:2], [1 + 0.5 * (0.8 * last + 0.2 * 8), last], rtol=1e-6)
 
 
 def test_continuous_actions_are_centred_on_idle_and_stay_in_range():
@@ -136,14 +178,15 @@ def test_continuous_actions_are_centred_on_idle_and_stay_in_range():
 
 
 def test_a_dreams_return_is_weighed_by_the_chance_of_lasting():
-    model = WorldModel(settings(dream_steps=3), spaces(Discrete(3)))
+    model = WorldModel(settings(dream_steps=3, gamma=0.5), spaces(Discrete(3)))
     weights = {f"memory.{name}": each.numpy() for name, each in model.memory.state_dict().items()}
     weights["memory.outcome.weight"][:], weights["memory.outcome.bias"][:] = 0, (2, 4)  # Even odds.
+    weights["memory.returns.weight"][:], weights["memory.returns.bias"][:] = 0, (1, 0, 3, -5)
     starts = [each.numpy() for each in (torch.zeros(4, 8), *State(*torch.zeros(2, 4, 32)))]
     fitness = dream(
         model.settings, spaces(Discrete(3)), weights, starts, 0, [model.controller[None].numpy()]
     )
-    assert fitness.tolist() == [2 * (1 + 0.5 + 0.25)]
+    assert fitness.tolist() == [2 * (1 + 1 / 4 + 1 / 16) + 4 * (1 + 3) / 64]
 
 
 @given(st.lists(st.integers(1, 9), min_size=1, max_size=6), st.integers(1, 5))
@@ -171,11 +214,28 @@ def test_a_data_set_is_read_a_window_at_a_time(tmp_path, monkeypatch):
         )
     seen = set()
     for window, rows in itertools.islice(data.windows(np.random.default_rng(0)), 100):
-        assert rows == len(window["frames"]) == 30
+        assert (rows, len(window["frames"])) == (10, 30)
         assert (window["frames"][:, 0, 0, 0] == window["actions"]).all()
         assert np.flatnonzero(window["first"]).tolist() == [0, 10, 20]
         seen.update(window["actions"].tolist())
     assert set(range(40)) - seen == {0, 16, 32}  # Those that are held out.
+
+
+@given(st.integers(0, 70))
+def test_taking_the_newest_reels_first_holds_out_the_same_ones(count):
+    data, turned = (reels.Reels(None, {"frames": (2, 2, 3)}) for _ in range(2))
+    data.all = list(range(count))
+    turned.all = data.newest_first
+    assert (turned.held_out, turned.training) == (data.held_out[::-1], data.training[::-1])
+
+
+def test_the_telling_directions_find_a_preference_that_hardly_moves_the_inputs():
+    inputs = torch.randn(2000, 10, generator=torch.Generator().manual_seed(0))
+    inputs[:, 3] *= 0.1
+    preferences = inputs[:, 3, None] * torch.tensor([1.0, -1, 0])
+    (row,) = telling_basis(inputs, preferences, 1)
+    torch.testing.assert_close(row.abs(), 10 * torch.eye(10)[3], atol=0.3, rtol=0)
+    assert not telling_basis(inputs, 0 * preferences, 2).any()
 
 
 def test_the_basis_gives_outputs_of_one_scale_whatever_the_inputs():
@@ -209,3 +269,20 @@ def test_a_stall_is_told_from_progress():
     assert strategy.stall(history(np.zeros(79), 1)) is None
     assert "averaged 0" in strategy.stall(history(np.zeros(80), 1))
     assert "tied" in strategy.stall(history(np.arange(5), 0))
+
+
+@pytest.mark.parametrize(
+    ("changes", "minutes", "steps", "rounds"),
+    [
+        ({}, 0.1, math.inf, 1),
+        ({}, 90, math.inf, 9),
+        ({}, math.inf, 1_600_000, 8),
+        ({}, math.inf, 10**12, 1000),
+        ({"rounds": 2}, 90, math.inf, 2),
+        ({"evolve_in": "game"}, 90, math.inf, 1),
+        ({"collect_steps": 0}, 90, math.inf, 1),
+    ],
+)
+def test_the_rounds_follow_the_budget(changes, minutes, steps, rounds):
+    context = SimpleNamespace(max_seconds=60 * minutes, max_steps=steps)
+    assert count_rounds(Settings(**changes), context) == rounds

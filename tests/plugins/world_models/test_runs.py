@@ -121,6 +121,17 @@ def test_later_rounds_collect_more_and_the_run_repeats_from_its_seed():
 
 
 @pytest.mark.slow
+def test_a_larger_budget_brings_more_rounds_and_a_smaller_one_undoes_none():
+    settings = QUICK | {"agent.evolve_in": "dream", "agent.collect_steps": 2000}
+    arena.run("world-models", "toy:Catch", settings=settings, steps=2000, out=RUN, device="cpu")
+    assert manifest(RUN)["values"]["place"] == 3
+    arena.resume(RUN, steps=6000)
+    assert (manifest(RUN)["values"]["place"], figures(RUN)["frames"] > 5000) == (11, True)
+    assert arena.resume(RUN, settings={"agent.rounds": 1}, steps=7000).stopped == "done"
+    assert manifest(RUN)["values"]["place"] == 11
+
+
+@pytest.mark.slow
 def test_the_fitness_does_not_depend_on_how_many_cores_share_it(monkeypatch):
     def evolved(cores):
         monkeypatch.setenv("ARENA_CORES", cores)
@@ -207,6 +218,7 @@ def test_demonstrations_alone_can_be_the_data():
 def test_sonic_runs_through_every_stage():
     small = {
         "env.count": 2,
+        "agent.rounds": 1,
         "agent.collect_steps": 40,
         "agent.vision_updates": 2,
         "agent.vision_batch": 2,
@@ -223,7 +235,7 @@ def test_sonic_runs_through_every_stage():
 
 @pytest.mark.slow
 def test_dashs_frames_are_stored_in_a_tenth_of_their_size():
-    settings = {"env.count": 4, "agent.collect_steps": 4000}
+    settings = {"env.count": 4, "agent.collect_steps": 4000, "agent.rounds": 1}
 
     def stop_after_collecting(now):
         if now.activity.startswith("vision"):

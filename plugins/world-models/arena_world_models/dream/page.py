@@ -104,9 +104,9 @@ def _dreamt(
             latents[time], code[None], state, temperature, random
         )
         if time + 1 >= len(known):
-            alive *= (-forecast.over_logits).sigmoid().item()
+            alive *= (-forecast.outcomes.over_logits).sigmoid().item()
             latents.append(after)
-            notes.append(f"reward {forecast.rewards.item():.2f}, alive {alive:.0%}")
+            notes.append(f"reward {forecast.outcomes.rewards.item():.2f}, alive {alive:.0%}")
     return torch.cat(latents), notes
 
 

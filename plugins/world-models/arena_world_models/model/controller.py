@@ -10,7 +10,7 @@ from torch.nn.functional import one_hot
 
 from arena.contracts import Array, Spaces
 from arena_torch.agents import count_actions
-from arena_world_models.model.memory import State
+from arena_world_models.model.memory import Outlook, State
 from arena_world_models.settings import Settings
 
 
@@ -38,6 +38,14 @@ class Actions:
         if self._box:
             return outputs.tanh().clamp(*self._bounds)
         return torch.zeros_like(outputs).scatter_(-1, outputs.argmax(-1, keepdim=True), 1.0)
+
+    def best_return(self, outlook: Outlook) -> Tensor:
+        return outlook.taking(self.choose(outlook.advantages))
+
+    def preferences(self, outlook: Outlook) -> Tensor:
+        """Its advantages, less any part that all actions have in common."""
+        advantages = outlook.advantages
+        return advantages if self._box else advantages - advantages.mean(-1, keepdim=True)
 
     def encode(self, actions: Array) -> Tensor:
         if not self._box:

@@ -1,4 +1,4 @@
-"""Memory: an LSTM that forecasts the next z, the reward and game over."""
+"""Memory: an LSTM that forecasts the next z, the reward, game over and the return."""
 
 from typing import NamedTuple
 
@@ -7,9 +7,11 @@ import torch
 from torch import Tensor, nn
 
 from arena_world_models.model.mixture import Mixture
+from arena_world_models.model.outcome import Outcome, Outcomes
 from arena_world_models.settings import Settings
 
-FIRST_OVER_LOGIT = -4.0
+REWARDS_IN_A_RETURN = 4
+"""Roughly how much more returns vary than rewards do."""
 
 
 class State(NamedTuple):
@@ -21,33 +23,49 @@ class State(NamedTuple):
 
 class Forecast(NamedTuple):
     latents: Mixture
-    rewards: Tensor
-    over_logits: Tensor
+    outcomes: Outcomes
+
+
+class Outlook(NamedTuple):
+    """The discounted return that lies ahead, in the memory's `return_unit`."""
+
+    values: Tensor
+    advantages: Tensor
+    """What each part of an action's code adds to it."""
+
+    def taking(self, codes: Tensor) -> Tensor:
+        return self.values + (self.advantages * codes).sum(-1)
 
 
 class Memory(nn.Module):
     persistence: Tensor
     """Of each dimension of z, the share that is not noise. Forecasts start from that much of z."""
-    reward_unit: Tensor
 
     def __init__(self, settings: Settings, actions: int) -> None:
         super().__init__()
         self.shape = settings.gaussians, settings.latent
         self.lstm = nn.LSTM(settings.latent + actions, settings.units)
         self.mixture = nn.Linear(settings.units, 3 * settings.gaussians * settings.latent)
-        self.outcome = nn.Linear(settings.units, 2)
+        self.outcome = Outcome(settings.units)
+        self.returns = nn.Linear(settings.latent + settings.units, 1 + actions)
         self.register_buffer("persistence", torch.ones(settings.latent))
-        self.register_buffer("reward_unit", torch.ones(()))
+
+    @property
+    def return_unit(self) -> Tensor:
+        return REWARDS_IN_A_RETURN * self.outcome.unit
 
     def blank(self, count: int) -> State:
         return State(*self.persistence.new_zeros(2, count, self.lstm.hidden_size))
 
-    def forward(self, latents: Tensor, actions: Tensor, state: State) -> tuple[Forecast, State]:
-        """Over sequences, with time first."""
+    def forward(
+        self, latents: Tensor, actions: Tensor, state: State
+    ) -> tuple[Forecast, Outlook, State]:
+        """Over sequences, with time first. `latents` and the outlook go one step further."""
         hidden, (h, c) = self.lstm(
-            torch.cat([latents, actions], -1), (state.h[None], state.c[None])
+            torch.cat([latents[:-1], actions], -1), (state.h[None], state.c[None])
         )
-        return self.forecast(latents, hidden), State(h[0], c[0])
+        outlook = self.outlook(latents, torch.cat([state.h[None], hidden]))
+        return self.forecast(latents[:-1], hidden), outlook, State(h[0], c[0])
 
     def step(self, latents: Tensor, actions: Tensor, state: State) -> State:
         """One step of any shape of batch, without the overhead that a sequence has."""
@@ -61,9 +79,12 @@ class Memory(nn.Module):
             self.mixture(hidden).unflatten(-1, (3, *self.shape)).unbind(-3)
         )
         means = shifts + (latents * self.persistence).unsqueeze(-2)
-        rewards, over = self.outcome(hidden).unbind(-1)
-        mixture = Mixture(logits, means, log_spreads)
-        return Forecast(mixture, rewards * self.reward_unit, over + FIRST_OVER_LOGIT)
+        return Forecast(Mixture(logits, means, log_spreads), self.outcome.forecast(hidden))
+
+    def outlook(self, latents: Tensor, before: Tensor) -> Outlook:
+        """It is linear in z and the h before it, which makes h hold what a controller needs."""
+        outputs = self.returns(torch.cat([latents, before], -1))
+        return Outlook(outputs[..., 0], outputs[..., 1:])
 
     def imagine(
         self,

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from arena_torch.encoders import feature_maps
+from arena_world_models.model.foresight import Foresight
 from arena_world_models.settings import Settings
 
 FIRST_LOG_SPREAD = -2.0
@@ -17,7 +18,7 @@ class Vision(nn.Module):
 
     mean: Tensor
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, actions: int) -> None:
         super().__init__()
         down, up = settings.layers("encoder"), settings.layers("decoder")
         maps = feature_maps((1, *settings.size, 3), down)
@@ -36,6 +37,7 @@ class Vision(nn.Module):
         self.decoder = nn.ModuleList(
             nn.ConvTranspose2d(inputs, *layer) for inputs, layer in zip(channels, up, strict=False)
         )
+        self.foresight = Foresight(settings.latent, actions)
         self.register_buffer("mean", torch.zeros(*settings.size, 3))
         self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 

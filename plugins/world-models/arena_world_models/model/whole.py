@@ -25,7 +25,7 @@ class WorldModel(nn.Module):
         super().__init__()
         self.settings, self.device, self.actions = settings, device, Actions(spaces, device)
         with seeded(seed):
-            self.vision = Vision(settings)
+            self.vision = Vision(settings, self.actions.size)
             self.memory = Memory(settings, self.actions.size)
         self.register_buffer("controller", torch.zeros(self.actions.size, settings.features + 1))
         self.to(device)

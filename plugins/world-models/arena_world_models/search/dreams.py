@@ -59,7 +59,8 @@ def dream(
 ) -> Array:
     """No dream ends: each reward is weighed by the chance that the game has lasted so long.
 
-    That has the mean of ending dreams at random, without the noise.
+    That has the mean of ending dreams at random, without the noise. The memory's outlook stands in
+    for the rewards after the last step.
     """
     actions = Actions(spaces, device)
     memory = Memory(settings, actions.size).to(device)
@@ -71,14 +72,15 @@ def dream(
             latents, h, c = (
                 torch.tensor(each, device=device).repeat(len(block), 1, 1) for each in starts
             )
-            state, alive = State(h, c), torch.ones_like(latents[..., 0])
-            returns = torch.zeros_like(alive)
+            state, weight = State(h, c), torch.ones_like(latents[..., 0])
+            returns = torch.zeros_like(weight)
             for _ in range(settings.dream_steps):
                 codes = actions.choose(features(settings, latents, state) @ controllers)
                 latents, state, forecast = memory.imagine(
                     latents, codes, state, settings.temperature, random
                 )
-                returns += alive * forecast.rewards
-                alive *= (-forecast.over_logits).sigmoid()
-            means.append(returns.mean(1))
+                returns += weight * forecast.outcomes.rewards
+                weight *= settings.gamma * (-forecast.outcomes.over_logits).sigmoid()
+            ahead = actions.best_return(memory.outlook(latents, state.h)) * memory.return_unit
+            means.append((returns + weight * ahead).mean(1))
     return torch.cat(means).double().cpu().numpy()

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import math
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -18,11 +19,12 @@ from arena_world_models.stages.stage import Stage, Turn
 
 LEAST_ROWS = 2
 """One to learn from and one to hold out, however short the budget."""
+STRAYING_STEPS = 3
+"""From a controller, on average. Short strays show what single choices are worth."""
 
 
 class Collect(Stage):
     name = "collect"
-    time_share = 1.5
     headline = "frames"
 
     def __init__(self, turn: Turn) -> None:
@@ -164,7 +166,8 @@ class Wanderer:
 
     def act(self, observations: Array, first: Array) -> Array:
         random, model, count = self._random, self._model, len(first)
-        changing = first | (random.random(count) < 1 / self._settings.hold)
+        hold = min(self._settings.hold, STRAYING_STEPS if self._player else math.inf)
+        changing = first | (random.random(count) < 1 / hold)
         self._outputs[changing] = random.normal(size=self._outputs[changing].shape)
         codes = model.actions.choose(model.tensor(self._outputs))
         if not self._player:

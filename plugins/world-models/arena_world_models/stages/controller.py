@@ -3,7 +3,7 @@
 import contextlib
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 import numpy as np
 import torch
@@ -14,25 +14,28 @@ from arena_torch.arrays import prefixed
 from arena_world_models.model.controller import features
 from arena_world_models.model.memory import State
 from arena_world_models.passages import passages
-from arena_world_models.search.basis import count_directions, principal_basis
+from arena_world_models.search.basis import (
+    count_components,
+    count_telling,
+    principal_basis,
+    telling_basis,
+)
 from arena_world_models.search.dreams import InDreams, Moments
 from arena_world_models.search.games import InGames
 from arena_world_models.search.strategy import STALL_GENERATIONS, Strategy, stall
 from arena_world_models.settings import Settings
 from arena_world_models.stages.stage import Stage, Turn
 
-UNBOUNDED_GENERATIONS = 300
-"""For a search that no limit on the run would end."""
-CONTEST_EVERY, CONTEST_TRIES = 5, 8
+CONTEST_EVERY, CONTEST_TRIES = 10, 8
 """In generations, and in multiples of a candidate's tries."""
 SCORE_EVERY, SCORED_GAMES = 50, 20
-SCORING_SHARE = 0.06
-MOMENTS = 4096
+SCORING_SHARE, MOST_SCORING_SHARE = 0.06, 0.3
+"""Of the last stage: for each round, as more of them make it shorter, and in all."""
+LANES, MOMENTS_IN_A_LANE, STEPS_BETWEEN_MOMENTS = 256, 64, 7
 
 
 class Evolve(Stage):
     name = "controller"
-    time_share = 4.5
     headline = "chosen_fitness"
 
     def __init__(self, turn: Turn) -> None:
@@ -41,10 +44,15 @@ class Evolve(Stage):
         self.counters |= {"warned": 0, "pace": 0, "contested": 0, "scored": 0}
         self._dreaming = self.settings.evolve_in == "dream"
         self._origin = self.shop.model.controller.to("cpu", copy=True)
-        directions, (outputs, inputs) = count_directions(self.settings), self._origin.shape
+        outputs, inputs = self._origin.shape
+        directions = count_components(self.settings) + count_telling(self.settings, outputs)
         self._basis = torch.zeros(directions, inputs)
         self._strategy = Strategy(outputs * directions, self.settings.sigma)
         self._history = torch.zeros(2 * STALL_GENERATIONS, 2, dtype=torch.float64)
+
+    @classmethod
+    def time_share(cls, settings: Settings) -> float:
+        return 4 if settings.evolve_in == "game" else 0.5
 
     @classmethod
     def step_share(cls, settings: Settings) -> float:
@@ -52,17 +60,17 @@ class Evolve(Stage):
 
     @property
     def wanted(self) -> float:
-        bounded = math.isfinite(self.turn.end_seconds) or not self._dreaming
-        return self.settings.generations or (math.inf if bounded else UNBOUNDED_GENERATIONS)
+        usual = self.unless_timed(200) if self._dreaming else math.inf
+        return self.settings.generations or usual
 
     def tensors(self) -> dict[str, Tensor]:
         own = {"origin": self._origin, "basis": self._basis, "history": self._history}
         return own | prefixed("strategy", self._strategy.state)
 
     def run(self) -> Iterator[None]:
-        counters, moments = self.counters, self._moments()
+        counters, moments = self.counters, (yield from self._moments())
         if not self.done:
-            self._basis.copy_(principal_basis(features(self.settings, *moments), len(self._basis)))
+            self._prepare(moments)
         self._trials = InDreams(self, moments) if self._dreaming else InGames(self)
         while True:
             ending = self._is_over()
@@ -76,9 +84,23 @@ class Evolve(Stage):
                 return
             yield from self._generation()
 
+    @torch.no_grad()
+    def _prepare(self, moments: Moments) -> None:
+        settings, model = self.settings, self.shop.model
+        inputs = features(settings, *moments)
+        parts = [principal_basis(inputs, count_components(settings))]
+        if telling := count_telling(settings, model.actions.size):
+            seen = (each.to(model.device) for each in (moments.latents, moments.state.h))
+            preferences = model.actions.preferences(model.memory.outlook(*seen))
+            parts.append(telling_basis(inputs, preferences.cpu(), telling))
+        self._basis.copy_(torch.cat(parts))
+        # Weights grow in a search. Left so, the last round's would drown out this one's steps.
+        self._origin /= (inputs @ self._origin.T).square().mean().sqrt().clamp(min=1)
+
     def _is_over(self) -> bool:
         # It must leave room for one more generation, and for the contest and the games after it.
-        reserve = 2 * self.counters["pace"] + SCORING_SHARE * self.turn.last
+        scoring = min(SCORING_SHARE * self.turn.rounds, MOST_SCORING_SHARE) * self.turn.last
+        reserve = 2 * self.counters["pace"] + scoring
         return self.done >= self.wanted or (self.done > 0 and self.spent + reserve >= 1)
 
     def _generation(self) -> Iterator[None]:
@@ -148,14 +170,16 @@ class Evolve(Stage):
         return self._origin + points.float().view(len(points), len(self._origin), -1) @ self._basis
 
     @torch.no_grad()
-    def _moments(self) -> Moments:
+    def _moments(self) -> Generator[None, None, Moments]:
         """What the agent had seen and remembered at points all through the data set."""
-        model, reels = self.shop.model, self.shop.latents
+        model, reels, found = self.shop.model, self.shop.latents, []
         random = np.random.default_rng([self.context.seed, self.turn.place])
         window = reels.draw(reels.all, math.inf, random)
-        walk = passages(
-            model.memory, model.actions, window, (7, MOMENTS // 64), random, noisy=False
-        )
-        found = [(each.latents[0], *each.before) for each in itertools.islice(walk, 64)]
+        lanes = min(LANES, math.ceil(len(window["first"]) / MOMENTS_IN_A_LANE))
+        shape = STEPS_BETWEEN_MOMENTS, lanes
+        walk = passages(model.memory, model.actions, window, shape, random, noisy=False)
+        for passage in itertools.islice(walk, MOMENTS_IN_A_LANE):
+            found.append((passage.latents[0], *passage.before))
+            yield
         latents, h, c = (torch.cat(each).cpu() for each in zip(*found, strict=True))
         return Moments(latents, State(h, c))

@@ -59,10 +59,9 @@ class Fitting(Stage, Generic[Part]):
                     return
                 yield
 
-    def set_buffers(self, **values: Tensor) -> None:
-        for name, value in values.items():
-            for module in (self.part, self.learner):
-                module.get_buffer(name).copy_(value)
+    def set_buffer(self, name: str, value: Tensor) -> None:
+        for module in (self.part, self.learner):
+            module.get_buffer(name).copy_(value)
 
     def tensors(self) -> dict[str, Tensor]:
         return {**prefixed("learner", self.learner.state_dict()), **self._descent.tensors()}

@@ -9,43 +9,56 @@ import attrs
 import numpy as np
 from torch import Tensor
 
+from arena.contracts import Context
 from arena_world_models.reels import Reel
-from arena_world_models.settings import Settings
+from arena_world_models.settings import MAX_ROUNDS, Settings
 from arena_world_models.workshop import Workshop
 
 
 @attrs.frozen
 class Turn:
-    """One stage's place in a run, with the run's totals by which it must end."""
+    """One stage's place in a run, with its shares of the budget that is left when it begins."""
 
     stage: "type[Stage]"
     shop: Workshop
     place: int
     round: int
+    rounds: int
     last: bool
-    end_seconds: float
-    end_steps: float
+    time_share: float
+    step_share: float
 
     def begin(self) -> "Stage":
         return self.stage(self)
 
 
-def share_out(stages: "Sequence[type[Stage]]", shop: Workshop) -> list[Turn]:
-    """What one stage leaves unused goes to the next."""
-    context, count = shop.context, len(stages)
-    times = np.cumsum([stage.time_share for stage in stages])
+def count_rounds(settings: Settings, context: Context) -> int:
+    """A longer run has both more rounds and longer ones, as each has its costs of starting."""
+    if settings.rounds or settings.evolve_in == "game" or not settings.collect_steps:
+        return settings.rounds or 1
+    if math.isfinite(context.max_seconds):
+        rounds = math.sqrt(context.max_seconds / 60)
+    else:
+        rounds = context.max_steps / settings.collect_steps
+    return round(min(max(rounds, 1), MAX_ROUNDS))
+
+
+def share_out(stages: "Sequence[type[Stage]]", rounds: int, shop: Workshop) -> list[Turn]:
+    """What one stage leaves unused goes to all that follow. The last has twice its usual time."""
+    count = len(stages)
+    times = [stage.time_share(shop.settings) for stage in stages]
+    times[-1] *= 2
     steps = [stage.step_share(shop.settings) for stage in stages]
     return [
         Turn(
             stage=stage,
             shop=shop,
             place=place,
-            round=shop.settings.rounds - (count - 1 - place) // 4,
+            round=rounds - (count - 1 - place) // 4,
+            rounds=rounds,
             last=place == count - 1,
-            end_seconds=context.max_seconds * float(times[place] / times[-1]),
-            end_steps=context.max_steps * sum(steps[: place + 1]) / sum(steps)
-            if steps[place]
-            else math.inf,
+            time_share=times[place] / sum(times[place:]),
+            step_share=steps[place] / sum(steps[place:]),
         )
         for place, stage in enumerate(stages)
     ]
@@ -55,7 +68,6 @@ class Stage(ABC):
     """All that it must go on from is in `counters`, `tensors` and the workshop."""
 
     name: ClassVar[str]
-    time_share: ClassVar[float]
     headline: ClassVar[str]
     """The figure that tells how well it is doing."""
 
@@ -67,6 +79,10 @@ class Stage(ABC):
             "from_second": self.context.seconds,
             "from_step": self.context.steps,
         }
+
+    @classmethod
+    def time_share(cls, settings: Settings) -> float:
+        return 1
 
     @classmethod
     def step_share(cls, settings: Settings) -> float:
@@ -98,18 +114,21 @@ class Stage(ABC):
     @property
     def spent(self) -> float:
         """The share of its part of the budget that has gone."""
-        context, counters = self.context, self.counters
-        return max(
-            _share(context.seconds, counters["from_second"], self.turn.end_seconds),
-            _share(context.steps, counters["from_step"], self.turn.end_steps),
-        )
+        context, counters, turn = self.context, self.counters, self.turn
+        time = _share(context.seconds, counters["from_second"], context.max_seconds)
+        steps = _share(context.steps, counters["from_step"], context.max_steps)
+        return max(time / turn.time_share, steps / turn.step_share if turn.step_share else 0)
 
     @property
     def progress(self) -> float:
         return min(1, max(self.spent, _share(self.done, 0, self.wanted)))
 
+    def unless_timed(self, units: int) -> float:
+        """The work to do where no setting says: all that the clock allows, or else so much."""
+        return math.inf if math.isfinite(self.context.max_seconds) else units
+
     def activity(self) -> str:
-        rounds, figure = self.settings.rounds, self.shop.figures.get(self.headline)
+        rounds, figure = self.turn.rounds, self.shop.figures.get(self.headline)
         text = f"{self.name} {self.progress:.0%}"
         if rounds > 1:
             text = f"round {self.turn.round} of {rounds}, {text}"

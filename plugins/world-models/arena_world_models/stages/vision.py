@@ -1,4 +1,4 @@
-"""Vision: learn to squeeze a frame into z, and to draw it again."""
+"""Vision: learn to squeeze a frame into z, to draw it again, and to see what is coming."""
 
 import functools
 from collections.abc import Iterator
@@ -8,7 +8,11 @@ import torch
 from torch import Tensor
 from torch.nn.functional import mse_loss
 
+from arena.contracts import Array, Arrays
+from arena_world_models.model.foresight import HINDSIGHT
+from arena_world_models.model.outcome import unit_of
 from arena_world_models.model.vision import Vision, divergence
+from arena_world_models.reels import around
 from arena_world_models.stages.fitting import Fitting
 from arena_world_models.stages.stage import Turn
 
@@ -18,53 +22,76 @@ MEAN_FRAME_SAMPLES = 1000
 
 class LearnToSee(Fitting[Vision]):
     name = "vision"
-    time_share = 2
     headline = "vision_error"
 
     def __init__(self, turn: Turn) -> None:
         super().__init__(turn, turn.shop.model.vision)
+        self.learner.foresight.lstm.flatten_parameters()
 
     @property
     def wanted(self) -> float:
-        return self.settings.vision_updates
+        return self.settings.vision_updates or self.unless_timed(4_000)
 
     def run(self) -> Iterator[None]:
         self.shop.latents.all = []
         return self.fit()
 
     def losses(self) -> Iterator[Tensor]:
-        settings, tensor, random = self.settings, self.shop.model.tensor, self.random()
+        settings, random = self.settings, self.random()
         for window, rows in self.shop.frames.windows(random):
-            frames = window["frames"]
-            if not self.part.mean.any():
-                sample = frames[random.integers(len(frames), size=MEAN_FRAME_SAMPLES)]
-                self.set_buffers(mean=tensor(sample.mean(0, np.float32)))
+            if not self.done:
+                self._fit_scales(window, random)
             while rows > 0:
-                batch = tensor(frames[random.integers(len(frames), size=settings.vision_batch)])
-                noise = random.standard_normal((len(batch), settings.latent), np.float32)
-                means, log_spreads = self.learner.encode(batch)
-                drawn = self.learner.decode(means + log_spreads.exp() * tensor(noise))
-                # As in the paper: summed over pixels from 0 to 1, with a floor under the KL term.
-                error = mse_loss(drawn, batch.float(), reduction="sum") / (255**2 * len(batch))
-                nats = (
-                    divergence(means, log_spreads).sum(1).clamp(settings.kl_floor * settings.latent)
-                )
-                yield error + settings.kl_weight * nats.mean()
-                rows -= len(batch)
-            del window, frames
+                picks = random.integers(len(window["first"]), size=settings.vision_batch)
+                error, nats, foresight = self._errors(self.learner, window, picks, random)
+                # As in the paper, the KL term has a floor.
+                floored = nats.clamp(settings.kl_floor * settings.latent).mean()
+                yield error + settings.kl_weight * floored + settings.foresight_weight * foresight
+                rows -= len(picks)
+            del window
 
     def judge(self) -> dict[str, float]:
-        figures = []
-        for batch in self._held_out:
-            means, log_spreads = self.part.encode(batch)
-            error = mse_loss(self.part.decode(means).clamp(0, 255), batch.float())
-            figures.append(torch.stack([error, divergence(means, log_spreads).sum(1).mean()]))
-        error, nats = torch.stack(figures).mean(0)
-        return {"vision_error": error.sqrt().item(), "vision_nats": nats.item()}
+        window, random = self._held_out, np.random.default_rng(self.context.seed)
+        size = JUDGED_BATCHES, self.settings.vision_batch
+        figures = [
+            torch.stack([each.mean() for each in self._errors(self.part, window, picks, random)])
+            for picks in random.integers(len(window["first"]), size=size)
+        ]
+        error, nats, foresight = torch.stack(figures).mean(0).tolist()
+        return {
+            "vision_error": 255 * (error / self.part.mean.numel()) ** 0.5,
+            "vision_nats": nats,
+            "foresight_error": foresight,
+        }
+
+    def _errors(
+        self, vision: Vision, window: Arrays, picks: Array, random: np.random.Generator
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """Squared error, summed over pixels from 0 to 1; each frame's nats; foresight's error."""
+        model = self.shop.model
+        frames = model.tensor(window["frames"][picks])
+        means, log_spreads = vision.encode(frames)
+        noise = model.tensor(random.standard_normal(means.shape, np.float32))
+        latents = means + log_spreads.exp() * noise
+        error = mse_loss(vision.decode(latents), frames.float(), reduction="sum") / 255**2
+
+        offsets = np.arange(-HINDSIGHT, self.settings.foresight)
+        rows, inside = around(window["first"], picks, offsets)
+        real, ahead = model.tensor(inside), rows[HINDSIGHT:]
+        codes = model.actions.encode(window["actions"][rows]) * real[..., None]
+        truth = (model.tensor(window[name][ahead]).float() for name in ("rewards", "over"))
+        rewards, over = vision.foresight.outcome.errors(vision.foresight(latents, codes), *truth)
+        foresight = ((rewards / 2 + over) * real[HINDSIGHT:]).sum()
+        return error / len(picks), divergence(means, log_spreads).sum(1), foresight / len(picks)
+
+    def _fit_scales(self, window: Arrays, random: np.random.Generator) -> None:
+        tensor, frames = self.shop.model.tensor, window["frames"]
+        self.set_buffer("foresight.outcome.unit", unit_of(tensor(window["rewards"])))
+        if not self.part.mean.any():
+            sample = frames[random.integers(len(frames), size=MEAN_FRAME_SAMPLES)]
+            self.set_buffer("mean", tensor(sample.mean(0, np.float32)))
 
     @functools.cached_property
-    def _held_out(self) -> Tensor:
+    def _held_out(self) -> Arrays:
         reels, random = self.shop.frames, np.random.default_rng(self.context.seed)
-        frames = reels.draw(reels.held_out, 8 * reels.longest, random)["frames"]
-        picks = random.integers(len(frames), size=(JUDGED_BATCHES, self.settings.vision_batch))
-        return self.shop.model.tensor(frames[picks])
+        return reels.draw(reels.held_out, 8 * reels.longest, random)
