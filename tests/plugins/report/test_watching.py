@@ -83,7 +83,9 @@ def test_the_overlay_lights_the_buttons_that_are_pressed(cli):
             out=str(action),
         )
         cli(f"play {action} --video a.gif --overlay --seconds 0.1")
-        return np.argwhere((decoded("a.gif")[0][1] == (0xF2, 0xB6, 0x32)).all(2))
+        # Smooth lettering can pass a GIF's 256 colours, which moves each a little.
+        misses = abs(decoded("a.gif")[0][1] - np.array([0xF2, 0xB6, 0x32])).max(2)
+        return np.argwhere(misses < 12)
 
     up, down = lit(1), lit(2)
     assert not len(lit(0))

@@ -29,9 +29,9 @@ def encode(pictures: Iterable[Array], suffix: str, rate: float) -> tuple[bytes, 
     with av.open(file, "w", format="gif" if gif else "mp4") as container:
         options = {} if gif else {"crf": "20", "preset": "veryfast"}
         stream: Any = container.add_stream("gif" if gif else "libx264", rate=speed, options=options)
-        stream.width, stream.height = first.width, first.height
-        stream.pix_fmt = "pal8" if gif else "yuv420p"
-        stream.codec_context.time_base = first.time_base
+        codec = stream.codec_context
+        codec.width, codec.height, codec.time_base = first.width, first.height, first.time_base
+        codec.pix_fmt = "pal8" if gif else "yuv420p"
         for frame in itertools.chain([first], frames):
             container.mux(stream.encode(frame))
             count += 1
