@@ -14,8 +14,8 @@ BLANK = "--set", "env.blank=true"
 DASH_TEST = "--env", "genesis:Dash/test", "--episodes", 30
 GAMES = {
     "dash": (("genesis:Dash/train",), 90, [DASH_TEST, (*DASH_TEST, *BLANK)]),
-    "doom": (("gym:VizdoomTakeCover-v1", *SKIP), 20, [("--episodes", 100)]),
-    "car": (("gym:CarRacing-v3", *SKIP), 60, [("--episodes", 30)]),
+    "doom": (("gym:VizdoomTakeCover-v1", *SKIP), 12, [("--episodes", 100)]),
+    "car": (("gym:CarRacing-v3", *SKIP), 25, [("--episodes", 30)]),
 }
 FIGURES = "frames", "compression", "vision_error", "memory_error"
 
