@@ -7,6 +7,7 @@ from arena.contracts import Arrays, Context, Earlier, Snapshot
 from arena_torch import devices
 from arena_torch.arrays import prefixed, restore, to_arrays
 from arena_torch.encoders import feature_maps
+from arena_world_models.model import foresight
 from arena_world_models.model.controller import Actions
 from arena_world_models.model.whole import Player, WorldModel
 from arena_world_models.reels import WINDOW_BYTES, Reel, Reels
@@ -89,7 +90,8 @@ class Workshop:
         actions = Actions(context.spaces).size
         size = model_bytes(settings, actions)
         maps = feature_maps((1, *settings.size, 3), settings.layers("encoder"))
-        seeing = 24 * batch * sum(map(math.prod, maps))
+        foreseen = (foresight.HINDSIGHT + settings.foresight) * (2 * foresight.UNITS + actions)
+        seeing = 24 * batch * (sum(map(math.prod, maps)) + foreseen)
         remembering = 48 * steps * (settings.units + settings.gaussians * settings.latent + actions)
         searching = 32 * settings.population * actions * (settings.features + 1)
         remedy = "agent.units, agent.latent, agent.population or the batches"

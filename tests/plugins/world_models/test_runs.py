@@ -185,6 +185,7 @@ def test_minutes_are_shared_out_so_that_every_stage_has_a_turn():
         ("--set agent.decoder=8@4/4", "must end with 3 channels"),
         ("--set agent.frame=4", "too small"),
         ("--set agent.units=16384 --set agent.memory_batch=60000", "GB of memory"),
+        ("--set agent.foresight=1000 --set agent.vision_batch=60000 --preset tiny", "GB of memory"),
     ],
 )
 def test_what_cannot_work_is_refused_before_training(cli, words, cause):
