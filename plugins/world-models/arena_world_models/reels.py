@@ -117,8 +117,9 @@ class Reels:
             del window  # Before the next is read.
 
 
-def around(first: Array, rows: Array, offsets: Array) -> tuple[Array, Array]:
-    """The rows `(offsets, rows)` so far from each of these, and which are in the same game."""
-    wanted = rows + offsets[:, None]
-    found, games = wanted.clip(0, len(first) - 1), first.cumsum()
-    return found, (found == wanted) & (games[found] == games[rows])
+def around(first: Array, rows: Array, before: int, after: int) -> tuple[Array, Array]:
+    """The rows `(before + after, rows)` about each of these, and which are in the same game."""
+    wanted = rows + np.arange(-before, after)[:, None]
+    found = wanted.clip(0, len(first) - 1)
+    games = first[found].cumsum(0)
+    return found, (found == wanted) & (games == games[before])

@@ -150,10 +150,14 @@ def test_foresight_knows_of_no_action_that_is_yet_to_be_taken():
     assert (foresight(latents, actions).rewards != before)[:, 0].tolist() == [0, 0, 1, 1]
 
 
-def test_the_rows_around_a_frame_stay_in_its_game():
-    first = np.array([1, 0, 0, 1, 0], bool)
-    rows, inside = reels.around(first, np.array([0, 2, 4]), np.arange(-1, 2))
-    assert np.where(inside, rows, -1).T.tolist() == [[-1, 0, 1], [1, 2, -1], [3, 4, -1]]
+@given(st.lists(st.booleans(), min_size=1, max_size=12), st.integers(0, 4), st.integers(1, 4))
+def test_the_rows_around_a_frame_stay_in_its_game(first, before, after):
+    games = dict(enumerate(np.cumsum(first)))
+    rows, inside = reels.around(np.array(first), np.arange(len(first)), before, after)
+    assert np.where(inside, rows, -1).T.tolist() == [
+        [near if games.get(near) == game else -1 for near in range(row - before, row + after)]
+        for row, game in games.items()
+    ]
 
 
 def test_returns_stop_at_game_over_and_go_on_where_a_recording_stops():
@@ -269,6 +273,8 @@ def test_a_stall_is_told_from_progress():
     assert strategy.stall(history(np.zeros(79), 1)) is None
     assert "averaged 0" in strategy.stall(history(np.zeros(80), 1))
     assert "tied" in strategy.stall(history(np.arange(5), 0))
+    assert strategy.stall(history(np.zeros(80), 1), may_level_off=True) is None
+    assert "tied" in strategy.stall(history(np.zeros(80), 0), may_level_off=True)
 
 
 @pytest.mark.parametrize(

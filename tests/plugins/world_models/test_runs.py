@@ -150,6 +150,11 @@ def test_a_still_screen_stays_finite_and_its_stalled_search_is_reported(cli):
     assert -3.7 < figures(RUN)["memory_nats"] < 5
 
 
+def test_a_dream_that_has_been_mastered_is_no_stall():
+    settings = {"agent.evolve_in": "dream", "agent.generations": 150, "agent.dreams": 16}
+    assert train(settings=settings).warnings == []
+
+
 @pytest.mark.parametrize("steps", [1, 300, 3000])
 def test_a_limit_on_steps_is_kept_and_leaves_an_agent(steps):
     result = train("toy:Plain", QUICK | {"agent.generations": 1000, "agent.games": 3}, steps=steps)

@@ -77,7 +77,7 @@ def new_search(
     return search
 
 
-def stall(history: Array) -> str | None:
+def stall(history: Array, may_level_off: bool = False) -> str | None:
     """Why a search is getting nowhere, from each generation's mean fitness and range, if it is."""
     means, ranges = history.T
     if len(history) >= TIED_GENERATIONS and not ranges[-TIED_GENERATIONS:].any():
@@ -85,7 +85,7 @@ def stall(history: Array) -> str | None:
             f"every candidate has tied for {TIED_GENERATIONS} generations, so nothing tells them "
             "apart. See `arena check` for the reward, or raise agent.game_steps or agent.patience."
         )
-    if len(history) >= 2 * STALL_GENERATIONS:
+    if len(history) >= 2 * STALL_GENERATIONS and not may_level_off:
         earlier, later = means[-2 * STALL_GENERATIONS :].reshape(2, -1).mean(1)
         if later <= earlier:
             return (

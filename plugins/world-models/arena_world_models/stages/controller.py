@@ -68,9 +68,11 @@ class Evolve(Stage):
         return own | prefixed("strategy", self._strategy.state)
 
     def run(self) -> Iterator[None]:
-        counters, moments = self.counters, (yield from self._moments())
-        if not self.done:
-            self._prepare(moments)
+        counters = self.counters
+        if self._dreaming or not self.done:
+            moments = yield from self._moments()
+            if not self.done:
+                self._prepare(moments)
         self._trials = InDreams(self, moments) if self._dreaming else InGames(self)
         while True:
             ending = self._is_over()
@@ -123,7 +125,10 @@ class Evolve(Stage):
             "best_fitness": fitness.max(),
             "sigma": self._strategy.sigma,
         }
-        if not self.counters["warned"] and (why := stall(self._history[-self.done :].numpy())):
+        # A dream is soon mastered. Only a new controller's first generations must gain in it.
+        opening = self.done <= len(self._history) and not self._origin.any()
+        why = stall(self._history[-self.done :].numpy(), self._dreaming and not opening)
+        if why and not self.counters["warned"]:
             self.counters["warned"] = 1
             self.context.warn(f"The search has stalled at generation {self.done}: {why}")
         yield

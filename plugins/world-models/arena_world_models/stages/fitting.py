@@ -31,6 +31,9 @@ class Fitting(Stage, Generic[Part]):
     def __init__(self, turn: Turn, part: Part) -> None:
         super().__init__(turn)
         self.part, self.learner = part, copy.deepcopy(part)
+        for module in self.learner.modules():
+            if isinstance(module, nn.LSTM):
+                module.flatten_parameters()  # Copying scatters what cuDNN wants in one block.
         size = sum(each.numel() for each in self.shop.model.parameters())
         self.threads = self.context.cores if size > SMALL_MODEL else 1
         rate = self.settings.learning_rate

@@ -30,7 +30,6 @@ class LearnToPredict(Fitting[Memory]):
 
     def __init__(self, turn: Turn) -> None:
         super().__init__(turn, turn.shop.model.memory)
-        self.learner.lstm.flatten_parameters()
 
     @property
     def wanted(self) -> float:

@@ -49,6 +49,9 @@ def share_out(stages: "Sequence[type[Stage]]", rounds: int, shop: Workshop) -> l
     times = [stage.time_share(shop.settings) for stage in stages]
     times[-1] *= 2
     steps = [stage.step_share(shop.settings) for stage in stages]
+    time_shares, step_shares = (
+        (each / np.cumsum(each[::-1])[::-1]).tolist() for each in (times, steps)
+    )
     return [
         Turn(
             stage=stage,
@@ -57,8 +60,8 @@ def share_out(stages: "Sequence[type[Stage]]", rounds: int, shop: Workshop) -> l
             round=rounds - (count - 1 - place) // 4,
             rounds=rounds,
             last=place == count - 1,
-            time_share=times[place] / sum(times[place:]),
-            step_share=steps[place] / sum(steps[place:]),
+            time_share=time_shares[place],
+            step_share=step_shares[place],
         )
         for place, stage in enumerate(stages)
     ]

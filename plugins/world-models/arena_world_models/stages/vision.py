@@ -26,7 +26,6 @@ class LearnToSee(Fitting[Vision]):
 
     def __init__(self, turn: Turn) -> None:
         super().__init__(turn, turn.shop.model.vision)
-        self.learner.foresight.lstm.flatten_parameters()
 
     @property
     def wanted(self) -> float:
@@ -75,8 +74,7 @@ class LearnToSee(Fitting[Vision]):
         latents = means + log_spreads.exp() * noise
         error = mse_loss(vision.decode(latents), frames.float(), reduction="sum") / 255**2
 
-        offsets = np.arange(-HINDSIGHT, self.settings.foresight)
-        rows, inside = around(window["first"], picks, offsets)
+        rows, inside = around(window["first"], picks, HINDSIGHT, self.settings.foresight)
         real, ahead = model.tensor(inside), rows[HINDSIGHT:]
         codes = model.actions.encode(window["actions"][rows]) * real[..., None]
         truth = (model.tensor(window[name][ahead]).float() for name in ("rewards", "over"))
