@@ -11,11 +11,11 @@ from measure import timed
 
 SKIP = "--set", "env.skip=4"
 BLANK = "--set", "env.blank=true"
-DASH_TEST = "--env", "genesis:Dash/test", "--episodes", 30
+DASH_TEST = "--env", "genesis:Dash/test", "--episodes"
 GAMES = {
-    "dash": (("genesis:Dash/train",), 90, [DASH_TEST, (*DASH_TEST, *BLANK)]),
+    "dash": (("genesis:Dash/train",), 90, [(*DASH_TEST, 120), (*DASH_TEST, 30, *BLANK)]),
     "doom": (("gym:VizdoomTakeCover-v1", *SKIP), 12, [("--episodes", 100)]),
-    "car": (("gym:CarRacing-v3", *SKIP), 25, [("--episodes", 30)]),
+    "car": (("gym:CarRacing-v3", *SKIP), 60, [("--episodes", 30)]),
 }
 FIGURES = "frames", "compression", "vision_error", "memory_error"
 
