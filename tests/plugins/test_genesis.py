@@ -5,12 +5,14 @@ import subprocess
 import sys
 import zipfile
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import arena
+from arena.workers import Worker
 from arena_cartridges import DASH
 from arena_genesis.backend import picture_width, plain_rom
 from arena_retro import files
@@ -96,6 +98,22 @@ def test_nothing_that_we_write_holds_stray_memory(empty_home, monkeypatch):
     for one, other in zip(marked, written("other"), strict=True):
         assert not any(one[USED_OF_A_STATE:])
         assert sum(pair == (0x5A, 0xC3) for pair in zip(one, other, strict=True)) < 2
+
+
+def test_an_evaluation_rests_finished_emulators_and_scores_the_same():
+    arena.run("random", "genesis:Dash", steps=1, out="run")
+
+    def played(folder):
+        settings = {"env.count": 3, "env.max_steps": 150}
+        with mock.patch.object(Worker, "send", autospec=True, side_effect=Worker.send) as orders:
+            result = arena.evaluate("run", episodes=5, settings=settings, record=folder)
+        return result.scores, orders.call_count
+
+    scores, orders = played("resting")
+    with mock.patch.object(arena.GameBatch, "abandon"):
+        busy_scores, busy_orders = played("busy")
+    assert scores == busy_scores
+    assert orders < busy_orders
 
 
 def test_a_movie_drops_what_a_users_own_state_leaks(cli):

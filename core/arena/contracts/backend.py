@@ -150,6 +150,14 @@ class Recorder(Protocol):
         """A movie file of the game in `slot`, which has ended and not yet been reset."""
 
 
+@runtime_checkable
+class Freezer(Protocol):
+    """Emulators that can save the work of games that nobody needs, as late in an evaluation."""
+
+    def freeze(self, slot: int) -> None:
+        """Stop the game in `slot` for good. It then pays nothing, and never ends."""
+
+
 @attrs.frozen
 class Movie:
     """A recorded game, cut into steps."""

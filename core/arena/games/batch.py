@@ -6,7 +6,7 @@ from collections.abc import Callable
 import attrs
 import numpy as np
 
-from arena.contracts import Array, Emulators, Recorder, Step, Transition, Variables, View
+from arena.contracts import Array, Emulators, Freezer, Recorder, Step, Transition, Variables, View
 from arena.errors import ArenaError
 from arena.games.scores import Episode, ScoreKeeper
 from arena.games.task import Task
@@ -33,7 +33,7 @@ class GameBatch:
         self._seeds = seeds
         self._listener = listener
         self._visible = not task.sections["env"]["blank"]
-        self._max_steps = task.max_steps or np.inf
+        self._max_steps = np.full(self.count, task.max_steps or np.inf, float)
         self._shapers = task.make_shapers(self.count)
         self._keeper = ScoreKeeper(self.count)
         self._level_pool = task.located.levels or ("",)
@@ -97,6 +97,12 @@ class GameBatch:
             life_lost=life_lost,
             variables=tick.variables,
         )
+
+    def abandon(self, slot: int) -> None:
+        """Nothing more is wanted from this slot, so its emulator may rest."""
+        if isinstance(self._emulators, Freezer):
+            self._emulators.freeze(slot)
+            self._max_steps[slot] = np.inf
 
     def unfinished(self) -> list[Episode]:
         """Each game in progress, as if it were cut short now."""

@@ -137,6 +137,9 @@ def _play(trained: Trained, episodes: int, record: bool) -> Generator[Episode, N
             batch.send(policy.act(observations))
             step = batch.recv()
             observations, started = step.observations, step.ended
+            for game in games:
+                if not owed[game.slot]:
+                    batch.abandon(game.slot)
             yield from games
             games.clear()
 

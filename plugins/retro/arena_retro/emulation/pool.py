@@ -28,6 +28,7 @@ class Pool:
             self._rows = np.frombuffer(mmap.mmap(memory.fileno(), size), job.row)
             name, target = f"The emulator of {job.id}", "arena_retro.emulation.worker:serve"
             self._workers = Crew(name, target, count, [memory.fileno()])
+        self._playing = dict(enumerate(self._workers))
         with self._workers.closed_on_failure():
             for slot, worker in enumerate(self._workers):
                 worker.send((job, slot))
@@ -50,12 +51,12 @@ class Pool:
 
     def send(self, actions: Array) -> None:
         self._rows["action"] = actions
-        for worker in self._workers:
+        for worker in self._playing.values():
             worker.send()
 
     def recv(self) -> Tick:
         # The last to be told is the last to finish, so this process is woken about once.
-        for worker in reversed(self._workers):
+        for worker in reversed(self._playing.values()):
             worker.receive(self._patience)
         rows = self._rows
         return Tick(
@@ -66,6 +67,11 @@ class Pool:
             variables=self._variables(),
             outcomes=rows["outcome"].copy(),
         )
+
+    def freeze(self, slot: int) -> None:
+        del self._playing[slot]
+        rows = self._rows
+        rows["reward"][slot], rows["over"][slot], rows["outcome"][slot] = 0, False, np.nan
 
     def movie(self, slot: int) -> bytes:
         self._workers[slot].send(("movie",))
