@@ -16,8 +16,11 @@ from arena_dqn.policy import Greedy, QPolicy
 from arena_dqn.replay import Replay
 from arena_dqn.settings import PRESETS, Settings
 from arena_torch import devices
-from arena_torch.agents import TorchAgent, count_actions, training_bytes
+from arena_torch.agents import TorchAgent, count_actions, forward_work, training_bytes
 from arena_torch.arrays import restore, to_arrays
+
+PASSES_PER_SAMPLE = 4
+"""Forwards through both networks, and backwards at twice the cost."""
 
 
 class DQN(TorchAgent):
@@ -51,7 +54,10 @@ class DQN(TorchAgent):
 
     def train(self) -> Generator[Metrics, None, None]:
         settings, context = self.settings, self.context
-        learner_threads, emulator_threads = devices.divide_cores(context.device, context.cores)
+        passes = PASSES_PER_SAMPLE * settings.batch / settings.update_every
+        learner_threads, emulator_threads = devices.divide_cores(
+            context.device, context.cores, passes * forward_work(settings, context.spaces)
+        )
         games = context.open(threads=emulator_threads)
         observations = games.reset()
         self.replay.start(observations)

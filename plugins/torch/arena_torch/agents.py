@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
 import torch
@@ -65,14 +65,26 @@ def seeded(seed: int) -> Iterator[None]:
         yield
 
 
+def forward_work(settings: LearnerSettings, spaces: Spaces) -> int:
+    """Roughly the multiply-adds that the encoder does for one observation."""
+    maps, kernels = _sizes(settings, spaces)
+    convolving = sum(n * math.prod(each[1:]) for n, each in zip(kernels, maps[1:], strict=True))
+    return convolving + math.prod(maps[-1]) * settings.units
+
+
 def training_bytes(settings: LearnerSettings, spaces: Spaces, outputs: int, batch: int) -> int:
     """Roughly what the networks, the optimiser and one update on `batch` samples take."""
-    shape, units = spaces.observation.shape, settings.units
-    layers = settings.layers if spaces.shows_pictures else []
-    maps = feature_maps(shape, layers) if spaces.shows_pictures else [(math.prod(shape) + units,)]
-    weights = (math.prod(maps[-1]) + outputs) * units + sum(
-        each[0] * layer.channels * layer.kernel**2
-        for each, layer in zip(maps, layers, strict=False)
-    )
-    activations = batch * (sum(map(math.prod, maps)) + units + outputs)
+    maps, kernels = _sizes(settings, spaces)
+    weights = (math.prod(maps[-1]) + outputs) * settings.units + sum(kernels)
+    activations = batch * (sum(map(math.prod, maps)) + settings.units + outputs)
     return 4 * (8 * weights + 3 * activations)
+
+
+def _sizes(settings: LearnerSettings, spaces: Spaces) -> tuple[Sequence[Sequence[int]], list[int]]:
+    """The shapes on the way to the last dense layer, and each convolution's number of weights."""
+    shape, layers = spaces.observation.shape, settings.layers
+    if not spaces.shows_pictures:
+        return [(math.prod(shape) + settings.units,)], []
+    maps = feature_maps(shape, layers)
+    pairs = zip(maps, layers, strict=False)
+    return maps, [each[0] * layer.channels * layer.kernel**2 for each, layer in pairs]

@@ -11,6 +11,8 @@ from arena.errors import UsageError
 
 # Past this, more threads slow down the small batches of reinforcement learning.
 _MAX_LEARNER_THREADS = 4
+# So many multiply-adds take as long as a step of the slowest console. Cores kept back would idle.
+_HEAVY_WORK = 100_000_000
 
 
 def pick_device(requested: str) -> str:
@@ -26,9 +28,10 @@ def pick_device(requested: str) -> str:
     return requested
 
 
-def divide_cores(device: str, cores: int) -> tuple[int, int]:
-    """Threads for the learner and for the emulators, which run at the same time."""
-    learner = min(max(1, cores // 2), _MAX_LEARNER_THREADS) if device == "cpu" else 1
+def divide_cores(device: str, cores: int, work: float) -> tuple[int, int]:
+    """Threads for a learner that does `work` multiply-adds a step, and for the emulators."""
+    share = cores if work > _HEAVY_WORK else max(1, cores // 2)
+    learner = min(share, _MAX_LEARNER_THREADS) if device == "cpu" else 1
     return learner, max(1, cores - learner)
 
 
