@@ -7,28 +7,19 @@ The peer is installed from PyPI into an environment of its own in that folder.
 
 import argparse
 import statistics
-import subprocess
-import sys
 from pathlib import Path
 
-from measure import train_and_evaluate
+from measure import HERE, peer_python, process, train_and_evaluate
 
-HERE = Path(__file__).parent
 PEER_NEEDS = ["torch", "envpool==1.2.5", "tensorboard", "tensorboardX", "psutil", "PyYAML"]
 PEER_STEPS = 852_000
 """What rl_games needed to reach +18 in one whole run on a GPU. `--whole` measures it again."""
 
 
 def peer_seconds(folder, device, whole):
-    python = folder / "peer/bin/python"
-    if not python.exists():
-        subprocess.run([sys.executable, "-m", "venv", folder / "peer"], check=True)
-    pip = [python, "-m", "pip", "install", "--quiet", "-c", HERE.parents[1] / "constraints.txt"]
-    subprocess.run([*pip, *PEER_NEEDS], check=True)
-    subprocess.run([*pip, "--no-deps", "rl-games==1.6.5"], check=True)
-    command = [python, HERE / "peer_rl_games.py", device, "250" if whole else "3"]
-    output = subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True)
-    steps, seconds, best_rate = map(float, output.stdout.splitlines()[-1].split())
+    python = peer_python(folder / "rl-games", PEER_NEEDS, ["--no-deps", "rl-games==1.6.5"])
+    run = process(python, HERE / "peer_rl_games.py", device, 250 if whole else 3, cwd=folder)
+    steps, seconds, best_rate = run["steps"], run["wall"], run["best_rate"]
     print(f"rl_games: {steps:,.0f} steps in {seconds:.0f} s, {best_rate:.0f} a second at best")
     return seconds if whole else PEER_STEPS / best_rate
 
