@@ -16,9 +16,9 @@ folder = Path(sys.argv[1], "tools")
 os.environ["ARENA_HOME"] = str(folder / "home")  # Not the ROM store of whoever runs this.
 
 
-def trained(agent, env, *, seed=0, **options):
-    out = folder / f"{agent}-{env.partition(':')[2]}-{seed}"
-    by_command("run", agent=agent, env=env, seed=seed, out=out, **options)
+def trained(agent, env, **options):
+    out = folder / f"{agent}-{env.partition(':')[2]}"
+    by_command("run", agent=agent, env=env, out=out, **options)
     return out
 
 

@@ -150,8 +150,14 @@ def test_foresight_knows_of_no_action_that_is_yet_to_be_taken():
     assert (foresight(latents, actions).rewards != before)[:, 0].tolist() == [0, 0, 1, 1]
 
 
+def test_the_rows_around_a_frame_stay_in_its_game():
+    first = np.array([1, 0, 0, 1, 0], bool)
+    rows, inside = reels.around(first, np.array([0, 2, 4]), before=1, after=2)
+    assert np.where(inside, rows, -1).T.tolist() == [[-1, 0, 1], [1, 2, -1], [3, 4, -1]]
+
+
 @given(st.lists(st.booleans(), min_size=1, max_size=12), st.integers(0, 4), st.integers(1, 4))
-def test_the_rows_around_a_frame_stay_in_its_game(first, before, after):
+def test_the_rows_around_any_frame_stay_in_its_game(first, before, after):
     games = dict(enumerate(np.cumsum(first)))
     rows, inside = reels.around(np.array(first), np.arange(len(first)), before, after)
     assert np.where(inside, rows, -1).T.tolist() == [
