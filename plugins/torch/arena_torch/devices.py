@@ -30,8 +30,12 @@ def pick_device(requested: str) -> str:
 
 def divide_cores(device: str, cores: int, work: float) -> tuple[int, int]:
     """Threads for a learner that does `work` multiply-adds a step, and for the emulators."""
-    share = cores if work > _HEAVY_WORK else max(1, cores // 2)
-    learner = min(share, _MAX_LEARNER_THREADS) if device == "cpu" else 1
+    if device != "cpu":
+        return 1, max(1, cores - 1)
+    if work > _HEAVY_WORK:
+        # A learner's threads wait for each other, so the emulators should delay them all alike.
+        return min(cores, _MAX_LEARNER_THREADS), cores
+    learner = min(max(1, cores // 2), _MAX_LEARNER_THREADS)
     return learner, max(1, cores - learner)
 
 

@@ -16,8 +16,9 @@ LIGHT, HEAVY = 1e7, 3e8
     [
         ("cpu", 1, HEAVY, (1, 1)),
         ("cpu", 2, LIGHT, (1, 1)),
-        ("cpu", 2, HEAVY, (2, 1)),
-        ("cpu", 16, HEAVY, (4, 12)),
+        ("cpu", 2, HEAVY, (2, 2)),
+        ("cpu", 16, LIGHT, (4, 12)),
+        ("cpu", 16, HEAVY, (4, 16)),
         ("cuda", 16, HEAVY, (1, 15)),
     ],
 )
