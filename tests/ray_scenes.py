@@ -30,6 +30,14 @@ def arena_shapers():
     return [Component("double", "", "mine:Double")]
 """
 
+FIRST_CLIENT_DIES = """
+import os, sys
+
+if "--mode=specific-server" in sys.orig_argv and not os.path.exists(mark := __file__ + ".struck"):
+    open(mark, "w").close()
+    os._exit(1)
+"""
+
 
 def private():
     listening = set()
@@ -97,6 +105,8 @@ def cluster():
         ]
 
     seen = {"local": results(process(*sweep, "--out", "local").stdout)}
+    (fault := Path("fault").absolute()).mkdir()
+    (fault / "sitecustomize.py").write_text(FIRST_CLIENT_DIES)
     with (
         tempfile.TemporaryDirectory(dir="/tmp") as folder,
         private_environment(Path(folder)),
@@ -108,7 +118,8 @@ def cluster():
         free.close()
         for name, options in (("head", {"ray_client_server_port": port}), ("other", {})):
             (disk := Path("nodes", name).absolute()).mkdir(parents=True)
-            with contextlib.chdir(disk), mock.patch.dict(os.environ, ARENA_HOME=str(disk / "home")):
+            own = {"ARENA_HOME": str(disk / "home"), "PYTHONPATH": str(fault)}
+            with contextlib.chdir(disk), mock.patch.dict(os.environ, own):
                 nodes.append(both.add_node(num_cpus=1, **options, **NODE))
         raylet = psutil.Process(nodes[1].all_processes["raylet"][0].process.pid)
 
@@ -127,6 +138,7 @@ def cluster():
             both.remove_node(nodes[1], allow_graceful=False)
             seen["ray"] = results(child.communicate()[0])
         both.shutdown()
+    seen["first_client_died"] = any(fault.glob("*.struck"))
     return seen | {"on_the_nodes_disks": [str(each) for each in Path("nodes").glob("*/*")]}
 
 

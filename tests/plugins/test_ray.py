@@ -53,6 +53,7 @@ def test_a_sweep_on_two_nodes_scores_as_at_home_though_one_is_killed():
     seen = stage("cluster")
     assert seen["ray"] == seen["local"]
     assert len({json.dumps(each) for each in seen["ray"]}) == 4
+    assert seen["first_client_died"]
     assert seen["jobs_on_the_lost_node"] >= 1
     assert seen["on_the_nodes_disks"] == []
 

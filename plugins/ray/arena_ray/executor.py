@@ -1,6 +1,7 @@
 """Runs jobs as Ray's tasks. Ray is imported late, as a private one must be set up first."""
 
 import contextlib
+import functools
 import logging
 import sys
 import threading
@@ -16,7 +17,7 @@ from arena.executors import unpacked
 from arena_ray.private import private_ray
 
 RETRIES = 3
-"""Of a job whose worker or node is lost."""
+"""Of a job whose worker or node is lost, and of a connection that the server aborts."""
 
 
 class RayExecutor(Executor):
@@ -81,8 +82,13 @@ class RayExecutor(Executor):
 def _connected(address: str) -> Any:
     import ray
 
+    connect = functools.partial(ray.init, f"ray://{address}", logging_level=logging.ERROR)
     try:
-        return ray.init(f"ray://{address}", logging_level=logging.ERROR)
+        # The server forks a process for each client, which a race in gRPC now and then kills.
+        for _ in range(RETRIES):
+            with contextlib.suppress(ConnectionAbortedError):
+                return connect()
+        return connect()
     except (ConnectionError, ValueError, RuntimeError) as fault:
         raise UsageError(
             f"Can't reach a Ray Client server at {address}, whose port is usually 10001: {fault}"
