@@ -45,6 +45,12 @@ def test_a_lost_worker_ends_the_run_with_its_cause(training, number, cause):
     assert arena.resume(RUN, steps=10).steps == 10
 
 
+def test_two_workers_together_weigh_about_as_much_as_their_parent(training):
+    child, workers = training
+    lower = [worker.nice() - psutil.Process(child.pid).nice() for worker in workers]
+    assert lower == [4, 4]  # Linux weighs each at 423, against 1,024.
+
+
 def test_no_worker_outlives_a_killed_parent(training):
     child, workers = training
     child.kill()

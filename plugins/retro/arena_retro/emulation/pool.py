@@ -31,7 +31,7 @@ class Pool:
         self._playing = dict(enumerate(self._workers))
         with self._workers.closed_on_failure():
             for slot, worker in enumerate(self._workers):
-                worker.send((job, slot))
+                worker.send((job, slot, count))
             for worker in self._workers:
                 worker.receive(START_PATIENCE)
             for level in job.cartridges:
