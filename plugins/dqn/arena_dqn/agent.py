@@ -8,11 +8,11 @@ import torch
 from arena.contracts import Arrays, Context, Earlier, Metrics, Policy, Snapshot, Spaces
 from arena.errors import UsageError
 from arena_dqn.archive import Archive
-from arena_dqn.exploration import Explorer, falling_epsilon
+from arena_dqn.exploration import Explorer, falling_epsilon, falling_temperature
 from arena_dqn.horizon import Horizon
 from arena_dqn.learner import Learner
 from arena_dqn.network import QNetwork, count_outputs
-from arena_dqn.policy import Greedy, QPolicy
+from arena_dqn.policy import QPolicy, Valuer
 from arena_dqn.replay import Replay
 from arena_dqn.settings import PRESETS, Settings
 from arena_torch import devices
@@ -28,7 +28,13 @@ class DQN(TorchAgent):
     presets = PRESETS
     usual: ClassVar = {"env.count": 16}
     on_cuda: ClassVar = {"env.count": 32, "agent.batch": 256, "agent.update_every": 32}
-    on_vectors: ClassVar = {"agent.units": 128, "agent.gamma": 0.99, "agent.whitened_updates": 0}
+    on_vectors: ClassVar = {
+        "agent.units": 128,
+        "agent.gamma": 0.99,
+        "agent.n_step": 5,
+        "agent.whitened_updates": 0,
+        "agent.weight_decay": 0.0,
+    }
     ranges: ClassVar = {
         "agent.learning_rate": "1e-4..3e-3",
         "agent.n_step": "1..10",
@@ -62,9 +68,10 @@ class DQN(TorchAgent):
         observations = games.reset()
         self.replay.start(observations)
         with devices.tuned(context.device, learner_threads):
-            greedy = Greedy(self.player, observations, context.device)
+            values = Valuer(self.player, observations, context.device)
             while True:
-                actions = self.explorer.choose(greedy(observations), self.epsilon)
+                temperature = falling_temperature(context.steps, settings.temperature)
+                actions = self.explorer.choose(values(observations), self.epsilon, temperature)
                 games.send(actions)
                 if context.steps >= settings.learning_starts:
                     due, self.unlearnt = divmod(self.unlearnt + games.count, settings.update_every)
@@ -72,7 +79,7 @@ class DQN(TorchAgent):
                         self.learner.update(self.horizon.gamma)
                 step = games.recv()
                 self.replay.add(actions, step, step.life_lost & settings.life_ends_return)
-                self.horizon.observe(step.rewards)
+                self.horizon.observe(step.rewards, context.steps)
                 observations = step.observations
 
                 loss, value = self.learner.averages.tolist()
@@ -81,6 +88,7 @@ class DQN(TorchAgent):
                     "gamma": self.horizon.gamma,
                     "loss": loss,
                     "value": value,
+                    "luck": self.learner.jitter.luck.item(),
                     "updates": self.learner.updates,
                     "replay": len(self.replay),
                 }

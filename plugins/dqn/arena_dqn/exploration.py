@@ -1,12 +1,19 @@
 """ε-greedy exploration whose random actions last (Dabney et al. 2020, arXiv 2006.01782).
 
 Random actions that change at every step go nowhere. Holding each for a time drawn from a
-heavy-tailed law finds rewards that are many steps away.
+heavy-tailed law finds rewards that are many steps away. Drawing among actions of nearly equal
+value costs little, and varies play from the start.
 """
 
 import numpy as np
 
 from arena.contracts import Array
+
+COOLING_STEPS, COOLEST = 160_000, 0.1
+
+
+def falling_temperature(step: int, first: float) -> float:
+    return first * max(COOLEST, 1 - step / COOLING_STEPS)
 
 
 def falling_epsilon(step: int, final: float, steps: int) -> float:
@@ -22,8 +29,11 @@ class Explorer:
         self._mean_hold = 1 + (1 - chances.cumsum()).sum()
         self._left = self._held = np.zeros(0, np.int64)
 
-    def choose(self, greedy: Array, epsilon: float) -> Array:
-        """The greedy actions, with a share `epsilon` of all steps given to random ones."""
+    def choose(self, values: Array, epsilon: float, temperature: float = 0) -> Array:
+        """Draw from the softmax of `values`, but give a share `epsilon` of steps to any action."""
+        if temperature:
+            values = self.random.gumbel(values, temperature)
+        greedy = values.argmax(1)
         if len(self._left) != len(greedy):
             self._left, self._held = np.zeros((2, len(greedy)), np.int64)
         chance = epsilon / (epsilon + (1 - epsilon) * self._mean_hold)

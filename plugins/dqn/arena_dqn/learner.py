@@ -2,16 +2,20 @@
 
 import copy
 import functools
+import math
 
 import torch
 from torch import Tensor
 
+from arena_dqn.horizon import fitting_n_step
+from arena_dqn.jitter import Jitter
 from arena_dqn.losses import categorical_loss, huber_loss
 from arena_dqn.network import QNetwork
 from arena_dqn.priorities import CANDIDATES_PER_SAMPLE, Priorities
 from arena_dqn.replay import Replay, Sample
 from arena_dqn.settings import Settings
 from arena_torch.arrays import prefixed
+from arena_torch.encoders import PixelEncoder
 from arena_torch.graphs import Graphed
 from arena_torch.optimisers import ShampooThenAdam
 
@@ -27,30 +31,41 @@ class Learner:
         self.target = copy.deepcopy(self.online).requires_grad_(False)
         self._weights: list[Tensor] = list(self.online.parameters())
         self._target_weights: list[Tensor] = list(self.target.parameters())
+        self._decaying: list[Tensor] = [
+            each
+            for name, each in network.named_parameters()
+            if each.ndim > 1 and name.endswith("weight")  # Not learnt noise, which explores.
+        ]
+        whitened = math.inf if settings.whitened_updates is None else settings.whitened_updates
         self._optimiser = ShampooThenAdam(
-            network, settings.learning_rate, 0.005 / settings.batch, settings.whitened_updates
+            network, settings.learning_rate, 0.005 / settings.batch, whitened
         )
         self._loss = huber_loss if settings.atoms == 1 else categorical_loss
         self._priorities = None
         if settings.prioritised:
             self._priorities = Priorities(replay, settings.prioritised, settings.correction)
         self.generator = torch.Generator(device).manual_seed(seed)
+        self.jitter = Jitter(settings.shift, self.generator)
+        if settings.shift and isinstance(network.encoder, PixelEncoder):
+            network.encoder.augment = self.jitter
         self._gamma = torch.zeros((), device=device)
         self.updates = 0
         self.averages = torch.zeros(2, device=device)
         """Of the loss and of the best action's value, over about the last 100 updates."""
-        self._learn = {
-            early: Graphed(functools.partial(self._sample_and_step, early), device, self.generator)
-            for early in (True, False)
-        }
+        self._graph = functools.cache(
+            lambda *phase: Graphed(
+                functools.partial(self._sample_and_step, *phase), device, self.generator
+            )
+        )
 
     def update(self, gamma: float) -> None:
         self._gamma.fill_(gamma)
+        n_step = self._settings.n_step or fitting_n_step(self.updates)
         if not self.updates:
-            observations = self._sample(*self._draw(MEAN_FRAME_SAMPLES)).observations
+            observations = self._sample(*self._draw(MEAN_FRAME_SAMPLES), n_step).observations
             self.online.encoder.centre_on(observations)
             self.target.encoder.centre_on(observations)
-        self._learn[self.updates < self._optimiser.early_updates]()
+        self._graph(self.updates < self._optimiser.early_updates, n_step)()
         self._optimiser.maintain(self.updates)
         self.updates += 1
         if self.updates % self._settings.target_every == 0:
@@ -71,10 +86,10 @@ class Learner:
     def _draw(self, size: int) -> tuple[Tensor, Tensor]:
         return self._replay.draw(size, self.generator, self._settings.newest)
 
-    def _sample(self, games: Tensor, positions: Tensor) -> Sample:
-        return self._replay.sample(games, positions, self._settings.n_step, self._gamma)
+    def _sample(self, games: Tensor, positions: Tensor, n_step: int) -> Sample:
+        return self._replay.sample(games, positions, n_step, self._gamma)
 
-    def _sample_and_step(self, early: bool) -> None:
+    def _sample_and_step(self, early: bool, n_step: int) -> None:
         settings, priorities = self._settings, self._priorities
         weights: Tensor | float = 1
         if priorities:
@@ -84,17 +99,22 @@ class Learner:
             )
         else:
             games, positions = self._draw(settings.batch)
-        sample = self._sample(games, positions)
+        sample = self._sample(games, positions, n_step)
         self.online.shuffle_noise(self.generator)
         self.target.shuffle_noise(self.generator)
-        losses, errors, best = self._loss(
+        fit = self._loss(
             self.online, self.target, sample, double=settings.double, action_gap=settings.action_gap
         )
         if priorities:
-            priorities.record(games, positions, errors * sample.weights)
-        loss = (losses * sample.weights * weights).mean()
+            priorities.record(games, positions, fit.priorities * sample.weights)
+        self.jitter.observe(fit.errors * sample.weights, fit.best)
+        loss = (fit.losses * sample.weights * weights).mean()
         for weight in self._weights:
             weight.grad = None
         torch.autograd.backward(loss)
         self._optimiser.step(early)
-        self.averages.lerp_(torch.stack([loss.detach(), best.mean()]), 0.01)
+        if settings.weight_decay:
+            with torch.no_grad():
+                kept = 1 - settings.weight_decay * settings.learning_rate
+                torch._foreach_mul_(self._decaying, kept)
+        self.averages.lerp_(torch.stack([loss.detach(), fit.best.mean()]), 0.01)

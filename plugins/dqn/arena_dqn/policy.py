@@ -9,23 +9,26 @@ from arena_torch.devices import tuned
 from arena_torch.graphs import Graphed
 
 
-class Greedy:
-    """The best action for each of a fixed number of games."""
+class Valuer:
+    """Each action's value, in a fixed number of games."""
 
     def __init__(self, network: QNetwork, observations: Array, device: str) -> None:
         self._network = network
         self._observations = torch.tensor(observations, device=device)
-        self._actions = torch.zeros(len(observations), dtype=torch.int64, device=device)
-        self._choose = Graphed(self._forward, device)
+        with torch.no_grad():
+            self._values = network(self._observations)
+        self._run = Graphed(self._forward, device)
 
     def __call__(self, observations: Array) -> Array:
+        """The next call overwrites the result."""
         self._observations.copy_(torch.from_numpy(observations))
-        self._choose()
-        return self._actions.cpu().numpy().copy()
+        self._run()
+        values: Array = self._values.cpu().numpy()
+        return values
 
     @torch.no_grad()
     def _forward(self) -> None:
-        torch.argmax(self._network(self._observations), 1, out=self._actions)
+        self._values.copy_(self._network(self._observations))
 
 
 class QPolicy(Policy):
@@ -39,4 +42,4 @@ class QPolicy(Policy):
     def act(self, observations: Array) -> Array:
         with tuned(self._device, threads=1):
             values = self._network(torch.from_numpy(observations).to(self._device))
-        return self._explorer.choose(values.argmax(1).cpu().numpy(), self._epsilon)
+        return self._explorer.choose(values.cpu().numpy(), self._epsilon)

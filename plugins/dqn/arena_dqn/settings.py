@@ -17,12 +17,14 @@ class Settings(LearnerSettings):
 
     gamma: float | None = setting(
         None,
-        "Discount for each step. By default 0.99, or down to 0.95 where most steps pay.",
+        "Discount for each step. By default 0.97 rising to 0.99, or less where most steps pay.",
         low=0,
         high=1,
         open_to=RESUME,
     )
-    n_step: int = setting(5, "Real rewards in each target.", low=1, high=1000, open_to=RESUME)
+    n_step: int | None = setting(
+        None, "Real rewards in each target. By default 5, then 3.", low=1, high=1000, open_to=RESUME
+    )
     double: bool = setting(
         False, "Let the online network choose the target's action.", open_to=RESUME
     )
@@ -45,7 +47,19 @@ class Settings(LearnerSettings):
     learning_starts: int = setting(2_000, "Steps before the first update.", low=1)
     update_every: int = setting(16, "Steps for each update.", low=1, open_to=RESUME)
     batch: int = setting(64, "Samples in an update.", low=1, high=65_536, open_to=RESUME)
-    whitened_updates: int = setting(12_000, "First updates that use Shampoo, before Adam.", low=0)
+    whitened_updates: int | None = setting(
+        None, "If given, Adam takes over from Shampoo after so many updates.", low=0
+    )
+    weight_decay: float = setting(
+        0.2, "An update shrinks weights by this times the learning rate.", low=0, open_to=RESUME
+    )
+    shift: int = setting(
+        2,
+        "Most pixels that samples move by, where targets are mostly luck.",
+        low=0,
+        high=512,
+        open_to=RESUME,
+    )
     target_every: int = setting(
         1, "Updates between moves of the target network.", low=1, open_to=RESUME
     )
@@ -64,6 +78,9 @@ class Settings(LearnerSettings):
     epsilon_steps: int = setting(20_000, "Steps over which it falls.", low=1, open_to=RESUME)
     max_hold: int = setting(
         100, "Most steps that a random action is held for.", low=1, high=10_000, open_to=RESUME
+    )
+    temperature: float = setting(
+        0.005, "Of the softmax that picks actions. It falls to a tenth.", low=0, open_to=RESUME
     )
     eval_epsilon: float = setting(
         0.001, "Share of random steps in evaluation.", low=0, high=1, open_to=("resume", "eval")
@@ -88,12 +105,15 @@ _NATURE = {
     "agent.batch": 32,
     "agent.whitened_updates": 0,
     "agent.learning_rate": 1e-4,
+    "agent.weight_decay": 0.0,
+    "agent.shift": 0,
     "agent.target_every": 2_500,
     "agent.target_rate": 1.0,
     "agent.play_target": False,
     "agent.epsilon": 0.1,
     "agent.epsilon_steps": 1_000_000,
     "agent.max_hold": 1,
+    "agent.temperature": 0.0,
     "agent.eval_epsilon": 0.05,
 }
 

@@ -2,11 +2,12 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import conv2d
 
 from arena.errors import UsageError
 
@@ -48,6 +49,8 @@ class PixelEncoder(nn.Module):
     """
 
     mean: Tensor
+    augment: Callable[[Tensor], Tensor] | None = None
+    """Changes the pictures that gradients are taken on, which are centred and channels last."""
 
     def __init__(
         self, shape: Sequence[int], layers: Sequence[Convolution], units: int, normalise: bool
@@ -74,10 +77,18 @@ class PixelEncoder(nn.Module):
 
     def forward(self, observations: Tensor) -> Tensor:
         pixels = _channels_last(observations).float()
-        pixels = pixels.sub_(self.mean).mul_(1 / 64) if self.normalise else pixels.mul_(1 / 255)
-        maps = pixels.permute(0, 3, 1, 2)
-        for convolution in self.convolutions:
-            maps = convolution(maps).relu_()
+        if self.normalise:
+            pixels.sub_(self.mean)
+        if self.augment and torch.is_grad_enabled():
+            pixels = self.augment(pixels)
+        maps, scale = pixels.permute(0, 3, 1, 2), 1 / 64 if self.normalise else 1 / 255
+        for place, layer in enumerate(self.convolutions):
+            assert isinstance(layer, nn.Conv2d)
+            # The first weights are far fewer than the pixels, so they are what is scaled.
+            weight = layer.weight if place else layer.weight * scale
+            maps = conv2d(maps, weight, layer.bias, layer.stride).relu_()
+        if not self.convolutions:
+            maps = maps.mul_(scale)
         features: Tensor = self.norm(self.dense(maps.permute(0, 2, 3, 1).flatten(1)))
         return features.relu_()
 

@@ -83,7 +83,7 @@ class RMSProp(_Elementwise):
 class ShampooThenAdam:
     """Adam, but with Shampoo for the encoders' matrices during the first updates.
 
-    Whitening finds the moving things early. Kept on, it memorises single games.
+    Whitening finds the moving things early. Kept on without weight decay, it memorises games.
     """
 
     def __init__(

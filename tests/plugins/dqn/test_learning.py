@@ -1,4 +1,5 @@
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -10,11 +11,11 @@ import arena
 from arena.contracts import Spaces
 from arena.runs.config import Config
 from arena.runs.layers import Layer
-from arena_dqn.exploration import Explorer, falling_epsilon
 from arena_dqn.horizon import fitting_gamma
 from arena_dqn.losses import huber_loss
 from arena_dqn.network import QNetwork
 from arena_dqn.replay import Sample
+from arena_torch.returns import n_step_return
 from support import TINY_DQN, manifest, rows
 
 
@@ -51,8 +52,8 @@ def test_the_loss_on_paper(double, gap, loss):
 
     both = torch.ones(2)
     sample = Sample("now", both.long(), both, both / 2, "next", weights=torch.tensor([1.0, 0.0]))
-    found, _, best = huber_loss(online, target, sample, double=double, action_gap=gap)
-    assert (found.tolist(), best.tolist()) == ([loss] * 2, [3] * 2)
+    fit = huber_loss(online, target, sample, double=double, action_gap=gap)
+    assert (fit.losses.tolist(), fit.best.tolist()) == ([loss] * 2, [3] * 2)
 
 
 def test_the_nature_preset_has_the_papers_network():
@@ -91,6 +92,15 @@ def test_adam_takes_over_from_shampoo_across_a_resume(device):
     ]
 
 
+@pytest.mark.parametrize(("given", "lengths"), [({}, [5, 5, 5, 3]), ({"agent.n_step": 7}, [7] * 4)])
+def test_returns_shorten_unless_a_length_is_given(monkeypatch, given, lengths):
+    monkeypatch.setattr("arena_dqn.horizon.EARLY_UPDATES", 2)
+    with mock.patch("arena_dqn.replay.n_step_return", wraps=n_step_return) as summed:
+        arena.run("dqn", "toy:Catch", steps=160, settings=TINY_DQN | given, device="cpu")
+    # The first sample is for the mean frame.
+    assert [call.args[0].shape[1] for call in summed.call_args_list] == lengths
+
+
 def test_colour_frames_work():
     result = arena.run("dqn", "toy:Catch", steps=320, settings=TINY_DQN | {"agent.colour": True})
     assert manifest(result.run)["spaces"]["observations"] == "(4, 12, 12, 3) of uint8"
@@ -113,18 +123,18 @@ def test_divergence_ends_the_run_with_its_cause():
         arena.run("dqn", "toy:Catch", settings=TINY_DQN | {"agent.learning_rate": 1e30})
 
 
-def test_epsilon_falls_in_a_line():
-    found = [falling_epsilon(step, final=0.2, steps=100) for step in (0, 50, 100, 999)]
-    assert found == pytest.approx([1, 0.6, 0.2, 0.2])
+def test_weight_decay_shrinks_the_matrices_alone():
+    def weights(decay):
+        # The one update that these steps allow.
+        settings = TINY_DQN | {"agent.weight_decay": decay, "agent.noisy": 0.1}
+        run = arena.run("dqn", "toy:Catch", steps=128, settings=settings, device="cpu", seed=0).run
+        return load_file(next(run.rglob("state-*")))
 
-
-@pytest.mark.parametrize(("max_hold", "repeats"), [(1, 0), (100, 0.73)])
-def test_epsilon_is_the_share_of_random_steps_however_long_they_last(max_hold, repeats):
-    explorer = Explorer(actions=10_000, max_hold=max_hold, seed=0)
-    actions = np.array([explorer.choose(np.full(100, -1), epsilon=0.1) for _ in range(5000)])
-    random = actions >= 0
-    assert random.mean() == pytest.approx(0.1, abs=0.007)
-    assert (actions[1:] == actions[:-1])[random[1:]].mean() == pytest.approx(repeats, abs=0.03)
+    plain, decayed = weights(0), weights(100)
+    shrunk = {name for name in plain if not np.array_equal(plain[name], decayed[name])}
+    layers = "encoder.convolutions.0", "encoder.dense", "head"
+    assert shrunk == {f"{net}.{each}.weight" for each in layers for net in ("online", "target")}
+    assert decayed["online.head.weight"] == pytest.approx(0.9 * plain["online.head.weight"])
 
 
 @pytest.mark.parametrize(
@@ -137,7 +147,12 @@ def test_epsilon_is_the_share_of_random_steps_however_long_they_last(max_hold, r
     ],
 )
 def test_the_discount_looks_ten_rewards_ahead_within_its_limits(rewards, gamma):
-    assert fitting_gamma(np.array(rewards)) == pytest.approx(gamma)
+    assert fitting_gamma(np.array(rewards), steps=10**8) == pytest.approx(gamma)
+
+
+def test_a_long_horizon_waits_for_data():
+    found = [fitting_gamma(np.zeros(50), steps) for steps in (0, 1_000_000, 1_500_000, 3_000_000)]
+    assert found == pytest.approx([0.97, 0.97, 0.98, 0.99])
 
 
 @pytest.mark.parametrize(("given", "gamma"), [({}, 0.95), ({"agent.gamma": 0.9}, 0.9)])

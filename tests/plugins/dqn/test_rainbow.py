@@ -34,9 +34,10 @@ def test_the_distributional_loss_on_paper(double, goal):
     target = types.SimpleNamespace(outputs=lambda _: torch.tensor([[[0.0, 1, 0], [0, 0, 1]]]).log())
     one = torch.ones(1)
     sample = Sample("now", one.long(), one, one / 2, "next", one)
-    loss, _, best = categorical_loss(Online(), target, sample, double=double, action_gap=0)
+    loss, _, error, best = categorical_loss(Online(), target, sample, double=double, action_gap=0)
     assert loss.item() == pytest.approx(sum(p * np.log(p / 0.25) for p in goal if p))
     assert best.item() == pytest.approx(-0.5)
+    assert error.item() == pytest.approx(2 * goal[2] + 0.5)
 
 
 def test_samples_follow_their_priorities_and_weights_undo_that():
