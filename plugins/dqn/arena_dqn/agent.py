@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import torch
 
-from arena.contracts import Arrays, Context, Earlier, Metrics, Policy, Snapshot, Spaces
+from arena.contracts import Array, Arrays, Context, Earlier, Metrics, Policy, Snapshot, Spaces
 from arena.errors import UsageError
 from arena_dqn.archive import Archive
 from arena_dqn.exploration import Explorer, falling_epsilon, falling_temperature
@@ -69,29 +69,29 @@ class DQN(TorchAgent):
         self.replay.start(observations)
         with devices.tuned(context.device, learner_threads):
             values = Valuer(self.player, observations, context.device)
+            actions = self._choose(values(observations))
+            games.send(actions)
             while True:
-                temperature = falling_temperature(context.steps, settings.temperature)
-                actions = self.explorer.choose(values(observations), self.epsilon, temperature)
+                step = games.recv()
+                taken, actions = actions, self._choose(values(step.observations))
                 games.send(actions)
-                if context.steps >= settings.learning_starts:
+                # The games run during all the rest, and on a GPU so do the updates.
+                if context.steps - games.count >= settings.learning_starts:
                     due, self.unlearnt = divmod(self.unlearnt + games.count, settings.update_every)
                     for _ in range(due):
                         self.learner.update(self.horizon.gamma)
-                step = games.recv()
-                self.replay.add(actions, step, step.life_lost & settings.life_ends_return)
+                self.replay.add(taken, step, step.life_lost & settings.life_ends_return)
                 self.horizon.observe(step.rewards, context.steps)
-                observations = step.observations
-
-                loss, value = self.learner.averages.tolist()
                 yield {
                     "epsilon": self.epsilon,
                     "gamma": self.horizon.gamma,
-                    "loss": loss,
-                    "value": value,
-                    "luck": self.learner.jitter.luck.item(),
-                    "updates": self.learner.updates,
+                    **self.learner.figures(),
                     "replay": len(self.replay),
                 }
+
+    def _choose(self, values: Array) -> Array:
+        temperature = falling_temperature(self.context.steps, self.settings.temperature)
+        return self.explorer.choose(values, self.epsilon, temperature)
 
     @property
     def epsilon(self) -> float:

@@ -74,6 +74,10 @@ class Learner:
                     self._target_weights, self._weights, self._settings.target_rate
                 )
 
+    def figures(self) -> dict[str, float]:
+        loss, value, luck = torch.cat([self.averages, self.jitter.luck[None]]).tolist()
+        return {"loss": loss, "value": value, "luck": luck, "updates": self.updates}
+
     def tensors(self) -> dict[str, Tensor]:
         return {
             **prefixed("online", self.online.state_dict()),

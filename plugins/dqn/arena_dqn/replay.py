@@ -111,7 +111,7 @@ class Replay:
         slots = self.slots(games, self.heads[games])
         self.frames.index_copy_(0, slots, self._tensor(observations[:, -1]))
         self.records.index_copy_(0, slots, self._tensor(record))
-        self._heads.copy_(torch.from_numpy(self.heads))
+        self._heads.copy_(self._tensor(self.heads))
 
     def _tensor(self, array: Array) -> Tensor:
-        return torch.from_numpy(array).to(self._heads.device)
+        return torch.from_numpy(array).to(self._heads.device, non_blocking=True)

@@ -36,9 +36,11 @@ class Whitener:
         # Scaled first, as the solver can fail on tiny values. A NaN shows in the loss instead.
         scaled = (self.covariance / self.covariance.diagonal().max()).nan_to_num(0, 0, 0)
         jitter = 1e-6 * torch.eye(len(scaled), device=scaled.device)
-        values, vectors = torch.linalg.eigh(scaled + jitter)
+        # On CUDA, doubles go to a solver that is twice as fast at these sizes.
+        precision = torch.float64 if scaled.is_cuda else torch.float32
+        values, vectors = torch.linalg.eigh((scaled + jitter).to(precision))
         stretch = (values.clamp(min=0) / values[-1] + 1e-4).rsqrt()
-        torch.mm(vectors * stretch, vectors.T, out=self.root)
+        self.root.copy_(vectors * stretch @ vectors.T)
 
 
 class Shampoo:
