@@ -48,8 +48,8 @@ def test_it_solves_a_tiny_pixel_game(name, device):
 @pytest.mark.slow
 @every_agent
 @pytest.mark.parametrize("env", ["atari:Pong", "snes:Dojo", "genesis:Dash/test", "gym:CartPole-v1"])
-def test_it_runs_resumes_and_is_evaluated(name, env):
-    assert train(name, env, 64, {"env.count": 2, "env.max_steps": 12}).steps == 64
+def test_it_runs_resumes_and_is_evaluated(name, env, device):
+    assert train(name, env, 64, {"env.count": 2, "env.max_steps": 12}, device).steps == 64
     before = manifest(RUN)["policy"]["crc32"]
     assert arena.resume(RUN, steps=128).steps == 128
     assert manifest(RUN)["policy"]["crc32"] != before
