@@ -27,7 +27,7 @@ class DQN(TorchAgent):
     Settings = Settings
     presets = PRESETS
     usual: ClassVar = {"env.count": 16}
-    on_cuda: ClassVar = {"env.count": 32, "agent.batch": 256, "agent.update_every": 32}
+    on_cuda: ClassVar = {"agent.batch": 256}
     on_vectors: ClassVar = {
         "agent.units": 128,
         "agent.gamma": 0.99,

@@ -20,6 +20,12 @@ from arena_torch.graphs import Graphed
 from arena_torch.optimisers import ShampooThenAdam
 
 MEAN_FRAME_SAMPLES = 512
+FULL_PACE_UPDATES = 8_000
+
+
+def falling_pace(updates: int, least: float) -> float:
+    """Large steps find a way to play. Kept on, each of them disturbs it."""
+    return max(least, FULL_PACE_UPDATES / max(updates, FULL_PACE_UPDATES))
 
 
 class Learner:
@@ -48,7 +54,7 @@ class Learner:
         self.jitter = Jitter(settings.shift, self.generator)
         if settings.shift and isinstance(network.encoder, PixelEncoder):
             network.encoder.augment = self.jitter
-        self._gamma = torch.zeros((), device=device)
+        self._gamma, self._pace = (torch.zeros((), device=device) for _ in range(2))
         self.updates = 0
         self.averages = torch.zeros(2, device=device)
         """Of the loss and of the best action's value, over about the last 100 updates."""
@@ -59,7 +65,9 @@ class Learner:
         )
 
     def update(self, gamma: float) -> None:
+        pace = falling_pace(self.updates, self._settings.last_pace)
         self._gamma.fill_(gamma)
+        self._pace.fill_(pace)
         n_step = self._settings.n_step or fitting_n_step(self.updates)
         if not self.updates:
             observations = self._sample(*self._draw(MEAN_FRAME_SAMPLES), n_step).observations
@@ -68,11 +76,7 @@ class Learner:
         self._graph(self.updates < self._optimiser.early_updates, n_step)()
         self._optimiser.maintain(self.updates)
         self.updates += 1
-        if self.updates % self._settings.target_every == 0:
-            with torch.no_grad():
-                torch._foreach_lerp_(
-                    self._target_weights, self._weights, self._settings.target_rate
-                )
+        self._follow_up(pace)
 
     def figures(self) -> dict[str, float]:
         loss, value, luck = torch.cat([self.averages, self.jitter.luck[None]]).tolist()
@@ -86,6 +90,16 @@ class Learner:
             **prefixed("priorities", self._priorities.tensors() if self._priorities else {}),
             "averages": self.averages,
         }
+
+    @torch.no_grad()
+    def _follow_up(self, pace: float) -> None:
+        """Shrink the weights, and move the target's towards them."""
+        settings = self._settings
+        # Decay slows along with the steps, or smaller weights would make the steps count as much.
+        if decay := (pace * settings.weight_decay) * (pace * settings.learning_rate):
+            torch._foreach_mul_(self._decaying, 1 - decay)
+        if self.updates % settings.target_every == 0:
+            torch._foreach_lerp_(self._target_weights, self._weights, pace * settings.target_rate)
 
     def _draw(self, size: int) -> tuple[Tensor, Tensor]:
         return self._replay.draw(size, self.generator, self._settings.newest)
@@ -116,9 +130,5 @@ class Learner:
         for weight in self._weights:
             weight.grad = None
         torch.autograd.backward(loss)
-        self._optimiser.step(early)
-        if settings.weight_decay:
-            with torch.no_grad():
-                kept = 1 - settings.weight_decay * settings.learning_rate
-                torch._foreach_mul_(self._decaying, kept)
+        self._optimiser.step(early, self._pace)
         self.averages.lerp_(torch.stack([loss.detach(), fit.best.mean()]), 0.01)

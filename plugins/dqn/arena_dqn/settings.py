@@ -70,6 +70,13 @@ class Settings(LearnerSettings):
         high=1,
         open_to=RESUME,
     )
+    last_pace: float = setting(
+        0.2,
+        "Share that learning_rate, weight_decay and target_rate fall to. 1 keeps them.",
+        low=0,
+        high=1,
+        open_to=RESUME,
+    )
     play_target: bool = setting(True, "Play with the target network, a steadier average.")
 
     epsilon: float = setting(
@@ -109,6 +116,7 @@ _NATURE = {
     "agent.shift": 0,
     "agent.target_every": 2_500,
     "agent.target_rate": 1.0,
+    "agent.last_pace": 1.0,
     "agent.play_target": False,
     "agent.epsilon": 0.1,
     "agent.epsilon_steps": 1_000_000,

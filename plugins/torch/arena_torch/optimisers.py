@@ -39,7 +39,7 @@ class Adam(_Elementwise):
         self._state["mean"] = [torch.zeros_like(each) for each in parameters]
 
     @torch.no_grad()
-    def step(self) -> None:
+    def step(self, pace: Tensor | float = 1) -> None:
         adam(
             self._parameters,
             [each.grad for each in self._parameters],  # type: ignore[misc]
@@ -52,7 +52,7 @@ class Adam(_Elementwise):
             amsgrad=False,
             beta1=0.9,
             beta2=0.999,
-            lr=self._rate,
+            lr=self._rate * pace,
             weight_decay=0,
             eps=self._epsilon,
             maximize=False,
@@ -104,10 +104,13 @@ class ShampooThenAdam:
         self._early, self._late = Shampoo(matrices, rate), Adam(matrices, rate, epsilon)
         self.early_updates = early
 
-    def step(self, early: bool) -> None:
-        """This can be part of a CUDA graph. `maintain` can't, and must follow each step."""
-        self._others.step()
-        (self._early if early else self._late).step()
+    def step(self, early: bool, pace: Tensor | float = 1) -> None:
+        """This can be part of a CUDA graph. `maintain` can't, and must follow each step.
+
+        `pace` multiplies the learning rate.
+        """
+        self._others.step(pace)
+        (self._early if early else self._late).step(pace)
 
     def maintain(self, update: int) -> None:
         if update < self.early_updates:

@@ -57,8 +57,8 @@ class Shampoo:
         self._count = weights[0].new_zeros(())
 
     @torch.no_grad()
-    def step(self) -> None:
-        size = (self._count.add_(1) / WARM_UP_UPDATES).clamp(max=1) * self._full_size
+    def step(self, pace: Tensor | float = 1) -> None:
+        size = (self._count.add_(1) / WARM_UP_UPDATES).clamp(max=1) * (self._full_size * pace)
         for weight, momentum, sides in zip(self._weights, self._momenta, self._sides, strict=True):
             direction = momentum.lerp_(_gradient(weight), 1 - MOMENTUM)
             for axis, whitener in sides.items():

@@ -12,6 +12,7 @@ from arena.contracts import Spaces
 from arena.runs.config import Config
 from arena.runs.layers import Layer
 from arena_dqn.horizon import fitting_gamma
+from arena_dqn.learner import falling_pace
 from arena_dqn.losses import huber_loss
 from arena_dqn.network import QNetwork
 from arena_dqn.replay import Sample
@@ -123,14 +124,28 @@ def test_divergence_ends_the_run_with_its_cause():
         arena.run("dqn", "toy:Catch", settings=TINY_DQN | {"agent.learning_rate": 1e30})
 
 
-def test_weight_decay_shrinks_the_matrices_alone():
-    def weights(decay):
-        # The one update that these steps allow.
-        settings = TINY_DQN | {"agent.weight_decay": decay, "agent.noisy": 0.1}
-        run = arena.run("dqn", "toy:Catch", steps=128, settings=settings, device="cpu", seed=0).run
-        return load_file(next(run.rglob("state-*")))
+def state_after(steps, device="cpu", **own):
+    settings = TINY_DQN | {f"agent.{key}": value for key, value in own.items()}
+    run = arena.run("dqn", "toy:Catch", steps=steps, settings=settings, device=device, seed=0).run
+    return load_file(next(run.rglob("state-*")))
 
-    plain, decayed = weights(0), weights(100)
+
+@pytest.mark.parametrize(("updates", "pace"), [(0, 1), (8000, 1), (16_000, 0.5), (10**6, 0.2)])
+def test_the_pace_falls_to_its_least(updates, pace):
+    assert falling_pace(updates, least=0.2) == pace
+
+
+def test_the_pace_multiplies_three_settings(monkeypatch, device):
+    halved = state_after(240, device, learning_rate=0.005, weight_decay=1, target_rate=0.1)
+    monkeypatch.setattr("arena_dqn.learner.falling_pace", lambda *_: 0.5)
+    paced = state_after(240, device, learning_rate=0.01, weight_decay=2, target_rate=0.2)
+    for name in ("online.encoder.dense.weight", "online.head.weight", "target.head.weight"):
+        assert paced[name] == pytest.approx(halved[name], abs=1e-4)
+
+
+def test_weight_decay_shrinks_the_matrices_alone():
+    # These steps allow one update.
+    plain, decayed = (state_after(128, weight_decay=decay, noisy=0.1) for decay in (0, 100))
     shrunk = {name for name in plain if not np.array_equal(plain[name], decayed[name])}
     layers = "encoder.convolutions.0", "encoder.dense", "head"
     assert shrunk == {f"{net}.{each}.weight" for each in layers for net in ("online", "target")}
