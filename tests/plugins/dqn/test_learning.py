@@ -130,7 +130,7 @@ def state_after(steps, device="cpu", **own):
     return load_file(next(run.rglob("state-*")))
 
 
-@pytest.mark.parametrize(("updates", "pace"), [(0, 1), (8000, 1), (16_000, 0.5), (10**6, 0.2)])
+@pytest.mark.parametrize(("updates", "pace"), [(0, 1), (20_000, 1), (40_000, 0.25), (10**6, 0.2)])
 def test_the_pace_falls_to_its_least(updates, pace):
     assert falling_pace(updates, least=0.2) == pace
 
