@@ -1,6 +1,6 @@
 # Each target makes the environment that it needs, in .venv.
 
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 SOURCES := core/arena $(wildcard plugins/*/arena_*) plugins/cartridges/sources
 
@@ -10,7 +10,7 @@ run: install
 	$(BIN)/arena run --agent dqn --env atari:Pong --set env.sticky=0 --minutes 5
 
 # ALL=1 adds the slow tests.
-test: install $(if $(filter 1,$(ALL)),toolchain test-tools)
+test: install $(if $(filter 1,$(ALL)),toolchain test-tools .venv/box2d)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy $(SOURCES)
@@ -27,10 +27,15 @@ toolchain:
 	@command -v m68k-linux-gnu-gcc >/dev/null || { echo "Building Dash needs: apt install gcc-m68k-linux-gnu"; exit 1; }
 
 test-tools:
-	@for tool in chromium ip strace xdotool Xvfb; do command -v $$tool >/dev/null || { \
-	    echo "The slow tests need: apt install chromium iproute2 strace xdotool xvfb"; exit 1; }; done
+	@for tool in chromium g++ ip strace swig xdotool Xvfb; do command -v $$tool >/dev/null || { \
+	    echo "The slow tests need: apt install chromium g++ iproute2 strace swig xdotool xvfb"; exit 1; }; done
 
 .venv/installed: pyproject.toml hatch_build.py constraints.txt core/pyproject.toml $(wildcard plugins/*/pyproject.toml)
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[box2d,dev,doom,ray]"
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev,doom,ray]"
+	touch $@
+
+# Apart, as it is built from source.
+.venv/box2d: .venv/installed | test-tools
+	$(BIN)/pip install --quiet "gymnasium[box2d]"
 	touch $@

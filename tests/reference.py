@@ -35,7 +35,11 @@ def page():
                 lines += [
                     *filter(
                         None,
-                        map(_member, *zip(*itertools.pairwise([*node.body, None]), strict=True)),
+                        map(
+                            _member,
+                            *zip(*itertools.pairwise([*node.body, None]), strict=True),
+                            strict=True,
+                        ),
                     ),
                     "",
                 ]

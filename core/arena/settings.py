@@ -3,14 +3,13 @@
 import math
 import typing
 from collections.abc import Mapping
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import attrs
 import cattrs
 
 from arena.errors import UsageError, choose
 
-S = TypeVar("S")
 Command = Literal["resume", "eval"]
 
 
@@ -33,7 +32,7 @@ def setting(
     )
 
 
-def build(cls: type[S], section: str, *layers: Mapping[str, Any]) -> S:
+def build[S](cls: type[S], section: str, *layers: Mapping[str, Any]) -> S:
     """Make `cls` from layers of typed values or text. A later layer overrides an earlier one."""
     fields = _fields(cls)
     prefix = f"{section}." if section else ""
@@ -49,7 +48,7 @@ def build(cls: type[S], section: str, *layers: Mapping[str, Any]) -> S:
         raise UsageError(f"The {section} settings don't fit: {fault}") from fault
 
 
-def change(saved: S, section: str, values: Mapping[str, Any], command: Command) -> S:
+def change[S](saved: S, section: str, values: Mapping[str, Any], command: Command) -> S:
     """Apply `values` to a run's saved settings, refusing those that `command` can't change."""
     new = build(type(saved), section, plain(saved), values)
     for name, field in _fields(type(saved)).items():
@@ -87,11 +86,11 @@ def by_section(dotted: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
     return sections
 
 
-def _fields(cls: Any) -> "dict[str, attrs.Attribute[Any]]":
+def _fields(cls: Any) -> dict[str, attrs.Attribute[Any]]:
     return attrs.fields_dict(attrs.resolve_types(cls))
 
 
-def _convert(key: str, value: Any, field: "attrs.Attribute[Any]") -> Any:
+def _convert(key: str, value: Any, field: attrs.Attribute[Any]) -> Any:
     kind: Any = field.type
     if type(None) in typing.get_args(kind):
         if value is None:

@@ -78,7 +78,7 @@ class Worker:
             if patience and not any(self._poller.poll(1000) for _ in range(patience)):
                 raise self.hung(patience)
             message = _decoded(self.connection.recv_bytes())
-        except (EOFError, ConnectionError):
+        except EOFError, ConnectionError:
             raise self._death() from None
         if isinstance(message, ArenaError):
             raise type(message)(f"{self._name} failed: {message}")
@@ -151,7 +151,7 @@ class Parent:
     def receive(self) -> Any:
         try:
             content = self._connection.recv_bytes()
-        except (EOFError, ConnectionError):
+        except EOFError, ConnectionError:
             sys.exit()
         return _decoded(content)
 

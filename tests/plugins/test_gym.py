@@ -107,7 +107,8 @@ def test_a_game_plays_as_gymnasiums_own_and_its_limit_can_be_lifted():
 
 
 @pytest.mark.parametrize(
-    ("agent", "game"), [("ppo", "CarRacing-v3"), ("a2c", "VizdoomTakeCover-v1")]
+    ("agent", "game"),
+    [pytest.param("ppo", "CarRacing-v3", marks=pytest.mark.slow), ("a2c", "VizdoomTakeCover-v1")],
 )
 def test_the_extras_run_without_a_display_and_leave_nothing_behind(monkeypatch, agent, game):
     monkeypatch.delenv("DISPLAY", raising=False)

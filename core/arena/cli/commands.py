@@ -116,7 +116,7 @@ def eval_(**flags: Any) -> Data:
         return attrs.asdict(arena.evaluate(watcher=watcher, **given(flags)))
 
 
-def _train(function: Callable[..., "arena.Result"], **flags: Any) -> Data:
+def _train(function: Callable[..., arena.Result], **flags: Any) -> Data:
     import attrs
 
     from arena.cli.display import watching_run

@@ -64,7 +64,7 @@ class Context(Protocol):
     """The games in a batch, unless the agent asks for another number."""
     spaces: Spaces
     store: Store
-    task: "Task"
+    task: Task
     inherits: bool
     """Whether the run was started with `--from`."""
     max_steps: float
@@ -100,7 +100,7 @@ class Context(Protocol):
 
     def delegate(
         self, players: Sequence[Player], *, handles: Sequence[int] = ()
-    ) -> Generator[Metrics, None, None]:
+    ) -> Generator[Metrics]:
         """Run each player in a process of its own, on its share of `count` games.
 
         A player must be picklable. After its batch it is given the file descriptors `handles`.
@@ -184,7 +184,7 @@ class Agent(ABC):
         return View()
 
     @abstractmethod
-    def train(self) -> Generator[Metrics, None, None]:
+    def train(self) -> Generator[Metrics]:
         """Play and learn, yielding figures wherever it is safe to save or stop.
 
         Yield at least once for each step of a batch. Returning ends the run.

@@ -125,7 +125,7 @@ class Emulators(Protocol):
     """
 
     @property
-    def frame_space(self) -> "gymnasium.spaces.Box[Any]": ...
+    def frame_space(self) -> gymnasium.spaces.Box[Any]: ...
 
     @property
     def action_space(self) -> gymnasium.Space[Any]: ...
@@ -191,7 +191,7 @@ class Backend(ABC):
         """The user's files that a game needs, by where each lies under `ARENA_HOME`."""
         return {}
 
-    def with_integration(self, name: str, folder: Path) -> "Backend":
+    def with_integration(self, name: str, folder: Path) -> Backend:
         """A backend on which a folder of the user's defines, or overrides, the game `name`."""
         raise UsageError(f"{type(self).__name__} games don't take env.integration.")
 

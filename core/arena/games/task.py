@@ -37,7 +37,7 @@ class Task:
         reward: Sequence[str] | None = None,
         actions: str | None = None,
         settings: Mapping[str, Any] | None = None,
-    ) -> "Task":
+    ) -> Task:
         """The task that these arguments would give `arena run`."""
         layer = by_section(settings or {})
         task = cls.resolve(env, actions, [reward] if isinstance(reward, str) else reward, layer)
@@ -47,7 +47,7 @@ class Task:
     @classmethod
     def resolve(
         cls, env: str, reducer: str | None, shapers: Sequence[str] | None, *layers: Sections
-    ) -> "Task":
+    ) -> Task:
         """Check a user's choices and fill in the rest. None takes the game's own default."""
         folder = integration_in(*layers)
         located = locate(env, folder)
@@ -74,11 +74,11 @@ class Task:
     def located(self) -> Located:
         return locate(self.env, integration_in(self.sections))
 
-    def moved_to(self, env: str) -> "Task":
+    def moved_to(self, env: str) -> Task:
         """The same actions and settings on another game, unshaped, for scoring."""
         return Task.resolve(env, self.reducer, (), self.sections_for(env))
 
-    def with_env(self, **changes: Any) -> "Task":
+    def with_env(self, **changes: Any) -> Task:
         """With other values, which are not checked, for some `env.` settings."""
         return attrs.evolve(
             self, sections={**self.sections, "env": {**self.sections["env"], **changes}}
@@ -94,7 +94,7 @@ class Task:
     def stored_files(self) -> Mapping[str, Path]:
         return self.located.backend.stored_files(self.located.game.name)
 
-    def with_files(self, files: Mapping[str, Path]) -> "Task":
+    def with_files(self, files: Mapping[str, Path]) -> Task:
         """Where its `files` have been sent."""
         return self.with_env(**{name: str(path) for name, path in files.items()})
 

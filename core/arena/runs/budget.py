@@ -31,12 +31,12 @@ class Budget:
             met["minutes"] = "time"
         return met
 
-    def extended(self, totals: Mapping[str, Any], tally: Tally) -> "Budget":
+    def extended(self, totals: Mapping[str, Any], tally: Tally) -> Budget:
         """With new totals. Asking for more also lifts any old limit that has been reached."""
         lifted = dict.fromkeys(self.met(tally)) if totals else {}
         return settings.build(Budget, "", settings.plain(self), lifted, totals)
 
-    def or_steps(self, default: int) -> "Budget":
+    def or_steps(self, default: int) -> Budget:
         """A score may never be reached, so every run also has a limit on steps or time."""
         return self if self.steps or self.minutes else attrs.evolve(self, steps=default)
 

@@ -70,7 +70,7 @@ class Shelf:
         self._put(name, content)
         return name
 
-    def copy(self, other: "Shelf", name: str) -> None:
+    def copy(self, other: Shelf, name: str) -> None:
         self._put(name, other._content(name))
 
     def read(self, name: str) -> Arrays:

@@ -50,7 +50,7 @@ class Config:
         return _agent_class(self.agent)
 
     @classmethod
-    def resolve(cls, file: Layer, flags: Layer, earlier: "Config | None" = None) -> "Config":
+    def resolve(cls, file: Layer, flags: Layer, earlier: Config | None = None) -> Config:
         """Defaults, then an `earlier` run's settings, then the preset, the file and the flags."""
         options, budget = _top_level(file, flags)
         inherited: list[Sections] = []
@@ -121,7 +121,7 @@ class Config:
         )
         return options, [sections, settings.by_section(self.agent_class.when_inheriting)]
 
-    def changed(self, sections: Sections, command: settings.Command) -> "Config":
+    def changed(self, sections: Sections, command: settings.Command) -> Config:
         """With the settings that a user passed to `command`."""
         self.task.refuse_strays(sections, "agent")
         saved = {name: self.task.settings(name) for name in self.task.sections}

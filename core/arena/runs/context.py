@@ -77,7 +77,7 @@ class RunContext:
 
     def delegate(
         self, players: Sequence[Player], *, handles: Sequence[int] = ()
-    ) -> Generator[Metrics, None, None]:
+    ) -> Generator[Metrics]:
         shares = np.array_split(self._seeds(self.count), len(players))
         orders = [
             Order(self.task, self._view, seeds, player)

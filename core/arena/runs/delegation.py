@@ -27,7 +27,7 @@ class Order:
 
 def delegate(
     orders: Sequence[Order], handles: Sequence[int], listener: Listener
-) -> Generator[Metrics, None, None]:
+) -> Generator[Metrics]:
     """Yield once for each report of any worker. None runs more than a step ahead of the run."""
     crew = Crew("A worker of the agent", f"{__name__}:_play", len(orders), handles)
     with contextlib.closing(crew):

@@ -113,7 +113,7 @@ def _summary(task: Task, games: list[Episode], movies: list[Path]) -> Evaluation
     )
 
 
-def _play(trained: Trained, episodes: int, record: bool) -> Generator[Episode, None, None]:
+def _play(trained: Trained, episodes: int, record: bool) -> Generator[Episode]:
     """Each emulator plays a fixed number of games, so that short ones don't count more."""
     task, policy = trained.task, trained.policy
     rounds = math.ceil(episodes / task.count)

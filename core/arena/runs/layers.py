@@ -31,17 +31,17 @@ class Layer:
     sections: Sections = attrs.field(factory=dict)
 
     @classmethod
-    def of_flags(cls, dotted: Mapping[str, Any] | None, **top: Any) -> "Layer":
+    def of_flags(cls, dotted: Mapping[str, Any] | None, **top: Any) -> Layer:
         return cls(_present(top), settings.by_section(dotted or {}))
 
     @classmethod
-    def of_flat(cls, flat: Mapping[str, Any]) -> "Layer":
+    def of_flat(cls, flat: Mapping[str, Any]) -> Layer:
         top = {key.casefold(): value for key, value in flat.items() if "." not in key}
         dotted = {key: value for key, value in flat.items() if "." in key}
         return cls(_present(top), settings.by_section(dotted))
 
     @classmethod
-    def read(cls, path: Path) -> "Layer":
+    def read(cls, path: Path) -> Layer:
         try:
             with path.open("rb") as file:
                 content = file.read(MAX_CONFIG_BYTES + 1)

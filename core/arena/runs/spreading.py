@@ -67,7 +67,7 @@ class _OutOfSteps(Exception):
 class _Table:
     """A batch that stays open from one job to the next, as opening it can take seconds."""
 
-    latest: "_Table | None" = None
+    latest: _Table | None = None
 
     def __init__(self, games: Games) -> None:
         self.games, self.allowance = games, 0.0
@@ -76,7 +76,7 @@ class _Table:
         self.batch = GameBatch(games.task, games.view, np.zeros(games.count, int), 1, self._note)
 
     @classmethod
-    def set_for(cls, games: Games, allowance: float) -> "_Table":
+    def set_for(cls, games: Games, allowance: float) -> _Table:
         if not cls.latest or cls.latest.games != games:
             cls.clear()
             cls.latest = cls(games)

@@ -48,7 +48,7 @@ class Trained:
     seed: int
     policy: Policy
 
-    def watch(self, view: View) -> Generator[Sight, None, None]:
+    def watch(self, view: View) -> Generator[Sight]:
         """Play fresh games, one after another for ever, with an onlooker's frames in `view`."""
         seeds, ended = evaluation_seeds(1, self.seed), list[Episode]()
         shown = self.task.with_env(blank=False)

@@ -27,7 +27,7 @@ class A2C(RolloutAgent):
     usual: ClassVar = {"env.count": 16, "agent.learning_rate": 5e-4}
     on_vectors: ClassVar = {"agent.units": 64, "agent.whitened_updates": 0, "agent.greedy": True}
 
-    def train(self) -> Generator[Metrics, None, None]:
+    def train(self) -> Generator[Metrics]:
         context, network = self.context, self.network
         metrics: Metrics = {}
         with devices.tuned(context.device, threads=1):

@@ -68,7 +68,7 @@ class A3C(RolloutAgent):
         require_memory(settings.workers * WORKER_BYTES, "Starting the workers", "agent.workers")
         super().__init__(settings, context)
 
-    def train(self) -> Generator[Metrics, None, None]:
+    def train(self) -> Generator[Metrics]:
         settings, context = self.settings, self.context
         seeds = self.random.integers(2**63, size=settings.workers).tolist()
         players = [functools.partial(work, settings, context.spaces, seed) for seed in seeds]

@@ -43,7 +43,7 @@ class PPO(RolloutAgent):
         "agent.greedy": True,
     }
 
-    def train(self) -> Generator[Metrics, None, None]:
+    def train(self) -> Generator[Metrics]:
         context = self.context
         metrics: Metrics = {}
         with devices.tuned(context.device, threads=1):

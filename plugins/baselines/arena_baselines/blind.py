@@ -21,7 +21,7 @@ class Blind(Agent):
     def view(cls, settings: Any) -> View:
         return View(size=(1, 1), colour=False)
 
-    def train(self) -> Generator[Metrics, None, None]:
+    def train(self) -> Generator[Metrics]:
         games = self.context.open()
         observations = games.reset()
         while True:

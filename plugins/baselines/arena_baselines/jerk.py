@@ -121,7 +121,7 @@ class Jerk(Agent):
         self.routes: dict[str, list[Route]] = {}
         """For each level, the best first."""
 
-    def train(self) -> Generator[Metrics, None, None]:
+    def train(self) -> Generator[Metrics]:
         games = self.context.open()
         games.reset()
         attempts = [self._attempt(level) for level in games.levels]

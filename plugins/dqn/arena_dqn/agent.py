@@ -58,7 +58,7 @@ class DQN(TorchAgent):
         self.unlearnt = 0
         """Steps that no update has been made for yet."""
 
-    def train(self) -> Generator[Metrics, None, None]:
+    def train(self) -> Generator[Metrics]:
         settings, context = self.settings, self.context
         passes = PASSES_PER_SAMPLE * settings.batch / settings.update_every
         learner_threads, emulator_threads = devices.divide_cores(

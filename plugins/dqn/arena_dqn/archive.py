@@ -26,7 +26,7 @@ class Archive:
         # From the head that was saved last time, whose step has been taken since.
         starts = np.maximum(self._saved, oldest)
         games = np.repeat(np.arange(replay.count), replay.heads + 1 - starts)
-        positions = np.concatenate(list(map(np.arange, starts, replay.heads + 1)))
+        positions = np.concatenate(list(map(np.arange, starts, replay.heads + 1, strict=True)))
         size = max(1, CHUNK_BYTES // replay.frames[0].nbytes)
         for at in range(0, len(games), size):
             self._write(games[at : at + size], positions[at : at + size])

@@ -29,7 +29,7 @@ class Parcel:
     plugins: Mapping[str, tuple[str, bytes]]
 
     @classmethod
-    def of(cls, job: Job, plugins: Mapping[str, Path]) -> "Parcel":
+    def of(cls, job: Job, plugins: Mapping[str, Path]) -> Parcel:
         return cls(
             call=packed(job),
             cores=job.cores,

@@ -52,7 +52,7 @@ class Reinforce(PolicyAgent):
         super().__init__(settings, context, batch=settings.batch, kept=kept, key="agent.longest")
         self.optimiser = RMSProp(list(self.network.parameters()), settings.learning_rate, 1e-5)
 
-    def train(self) -> Generator[Metrics, None, None]:
+    def train(self) -> Generator[Metrics]:
         settings, context = self.settings, self.context
         games = context.open()
         observations = games.reset()
@@ -64,7 +64,7 @@ class Reinforce(PolicyAgent):
                 games.send(choices)
                 step = games.recv()
                 terminal = step.terminated | (step.life_lost & settings.life_ends_return)
-                moments = map(Moment, observations, choices, step.rewards, terminal)
+                moments = map(Moment, observations, choices, step.rewards, terminal, strict=True)
                 for slot, (trail, moment) in enumerate(zip(trails, moments, strict=True)):
                     trail.append(moment)
                     if step.ended[slot] or len(trail) >= settings.longest:

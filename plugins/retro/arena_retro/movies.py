@@ -57,7 +57,7 @@ class Bk2:
         return content.getvalue()
 
     @classmethod
-    def read(cls, path: Path, console: Console) -> "Bk2":
+    def read(cls, path: Path, console: Console) -> Bk2:
         try:
             with zipfile.ZipFile(io.BytesIO(files.read(path))) as archive:
                 header_lines, log = (

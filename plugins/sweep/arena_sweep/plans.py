@@ -8,7 +8,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import attrs
 
@@ -33,9 +33,6 @@ class Request:
     cores: int | None = setting(None, "Cores for each run.", low=1)
 
 
-R = TypeVar("R", bound=Request)
-
-
 @attrs.frozen
 class Variant:
     """A run, but for its seed."""
@@ -47,14 +44,14 @@ class Variant:
     resolved: Values
 
     @classmethod
-    def of(cls, config: Values, trusted: Values) -> "Variant":
+    def of(cls, config: Values, trusted: Values) -> Variant:
         device = choose("device", str(config.get("device", "auto")), ["auto", "cpu", "cuda"])
         # Here there may be no GPU, though there is one where it will run.
         resolved = arena.resolve({**config, "device": "cpu"}, trusted) | {"device": device}
         spelt = {key: resolved[key] for key in ("agent", "env", *config) if key in resolved}
         return cls(spelt, trusted, resolved)
 
-    def with_settings(self, settings: Values) -> "Variant":
+    def with_settings(self, settings: Values) -> Variant:
         return Variant.of({**self.config, **settings}, self.trusted)
 
     @property
@@ -68,7 +65,7 @@ def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:8]
 
 
-def read(kind: type[R], options: Values) -> tuple[R, list[Variant]]:
+def read[R: Request](kind: type[R], options: Values) -> tuple[R, list[Variant]]:
     """`options` are a command's, with those of its `config` file beneath them."""
     flags = dict(options)
     file = arena.read_config(flags.pop("config")) if "config" in flags else {}
@@ -152,7 +149,7 @@ def _takes_list(key: str, config: Values) -> bool:
     owner = section if kind == "shapers" else str(config.get(section, "")).partition(":")[0]
     try:
         field = attrs.fields_dict(arena.component(kind, owner).Settings)[name]
-    except (KeyError, UsageError):  # Resolving the run will say what is wrong.
+    except KeyError, UsageError:  # Resolving the run will say what is wrong.
         return False
     return isinstance(field.default, tuple)
 

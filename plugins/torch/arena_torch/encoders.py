@@ -3,15 +3,13 @@
 import math
 import re
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import conv2d
 
 from arena.errors import UsageError
-
-Layer = TypeVar("Layer", nn.Conv2d, nn.Linear)
 
 
 class Convolution(NamedTuple):
@@ -20,7 +18,7 @@ class Convolution(NamedTuple):
     stride: int
 
     @classmethod
-    def parse(cls, text: str) -> "Convolution":
+    def parse(cls, text: str) -> Convolution:
         if not (match := re.fullmatch(r"([1-9]\d{0,3})@([1-9]\d?)/([1-9]\d?)", text)):
             raise ValueError(f"{text!r} is not a convolution, which is channels@kernel/stride.")
         return cls(*map(int, match.groups()))
@@ -136,7 +134,7 @@ class VectorEncoder(nn.Module):
 Encoder = PixelEncoder | VectorEncoder
 
 
-def initialised(layer: Layer, gain: float = math.sqrt(2)) -> Layer:
+def initialised[Layer: (nn.Conv2d, nn.Linear)](layer: Layer, gain: float = math.sqrt(2)) -> Layer:
     assert layer.bias is not None
     nn.init.orthogonal_(layer.weight, gain)
     nn.init.zeros_(layer.bias)

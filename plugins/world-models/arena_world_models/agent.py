@@ -59,7 +59,7 @@ class WorldModels(TorchAgent):
         rounds = max(count_rounds(self.settings, self.context), begun)
         return share_out((STAGES * rounds)[skipped:], rounds, self._shop)
 
-    def train(self) -> Generator[Metrics, None, None]:
+    def train(self) -> Generator[Metrics]:
         with devices.tuned(self.context.device, threads=1):
             while True:
                 for _ in self._stage.run():

@@ -104,7 +104,7 @@ class Reels:
 
     def draw(self, reels: Sequence[Reel], rows: float, random: np.random.Generator) -> Arrays:
         """Whole reels at random, until they hold `rows` or fill a window."""
-        order = [reels[place] for place in random.permutation(len(reels))]
+        order = [reels[place] for place in random.permutation(len(reels)).tolist()]
         wanted = min(rows, WINDOW_BYTES / self.row_bytes)
         return self.read(order[: np.cumsum([reel.rows for reel in order]).searchsorted(wanted) + 1])
 

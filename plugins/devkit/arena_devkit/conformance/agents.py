@@ -78,7 +78,7 @@ def _spying(kind: type[Agent]) -> Iterator[_Spy]:
     spy, train, save, send = _Spy(), kind.train, kind.save, arena.GameBatch.send
     spaces: list[Spaces] = []
 
-    def checked_train(agent: Agent) -> Generator[Metrics, None, None]:
+    def checked_train(agent: Agent) -> Generator[Metrics]:
         spaces.append(agent.context.spaces)
         spy.began_with, spy.first_saved = _plain(vars(agent)), _contents(save(agent))
         training = train(agent)

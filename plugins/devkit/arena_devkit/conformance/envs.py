@@ -28,7 +28,7 @@ def check_env(env: str, settings: Mapping[str, Any] | None = None) -> None:
 
     short = task.with_env(max_steps=GAME_STEPS)
     require(
-        all(map(np.array_equal, _play(short), _play(short))),
+        all(map(np.array_equal, _play(short), _play(short), strict=True)),
         "The same seeds and actions gave different games. Call `super().reset(seed=seed)`, and "
         "take all chance from `self.np_random`.",
     )

@@ -41,7 +41,7 @@ def smoothed(positions: Array, values: Array, grid: Array) -> Array:
     before = np.append(0, ends[:-1])
     starts = np.minimum(before, ends - LEAST_GAMES).clip(min=0)
     means = (totals[ends] - totals[starts]) / (ends - starts).clip(min=1)
-    return np.where((ends > 0) & (before < len(positions)), means, np.nan)
+    return np.asarray(np.where((ends > 0) & (before < len(positions)), means, np.nan))
 
 
 def draw(games: Mapping[str, Sequence[Group]], kind: str, *, brief: bool) -> bytes:

@@ -55,7 +55,14 @@ def by_game(histories: Iterable[History]) -> dict[str, list[Group]]:
         alike = games.setdefault(str(each.config.get("env")), {})
         alike.setdefault(repr(essence(each.config)), []).append(each)
     return {
-        env: list(map(Group, labels([runs[0].config for runs in alike.values()]), alike.values()))
+        env: list(
+            map(
+                Group,
+                labels([runs[0].config for runs in alike.values()]),
+                alike.values(),
+                strict=True,
+            )
+        )
         for env, alike in games.items()
     }
 

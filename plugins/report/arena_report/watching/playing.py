@@ -45,7 +45,7 @@ class Show:
         self.scores: list[float] = []
         """Of the games that ended."""
 
-    def pictures(self) -> Generator[Array, None, None]:
+    def pictures(self) -> Generator[Array]:
         seconds, score = self._request.seconds, 0.0
         with contextlib.closing(self._trained.watch(self._view)) as sights:
             for sight in itertools.islice(

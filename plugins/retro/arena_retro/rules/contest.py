@@ -37,7 +37,7 @@ class ContestPlan:
         default=(), validator=attrs.validators.max_len(MAX_BOOT_STEPS)
     )
 
-    def fitted(self, names: Names) -> "ContestPlan":
+    def fitted(self, names: Names) -> ContestPlan:
         names.require(NEEDS)
         return attrs.evolve(
             self,

@@ -27,7 +27,7 @@ class FightPlan:
     default_level: str = ""
     levels: Mapping[str, int] = attrs.field(factory=dict)
 
-    def fitted(self, names: Names) -> "FightPlan":
+    def fitted(self, names: Names) -> FightPlan:
         names.require(NEEDS)
         return attrs.evolve(
             self,

@@ -2,14 +2,12 @@
 
 import tomllib
 from collections.abc import Collection, Iterable, Mapping
-from typing import TypeVar
 
 import attrs
 import cattrs
 
 from arena.errors import UsageError, choose
 
-P = TypeVar("P")
 Spans = Mapping[str, tuple[int, int]]
 """The least and the greatest value of each variable."""
 
@@ -66,7 +64,7 @@ class Names:
         )
 
 
-def parse(kind: type[P], content: bytes, source: object) -> P:
+def parse[P](kind: type[P], content: bytes, source: object) -> P:
     try:
         return _converter.structure(tomllib.loads(content.decode("utf-8-sig")), kind)
     except (ValueError, RecursionError) as fault:

@@ -13,7 +13,7 @@ class Scenario:
     """The variables that it depends on. None if it has scripts, which may depend on anything."""
 
     @classmethod
-    def of(cls, document: Mapping[str, Any], variables: Collection[str]) -> "Scenario":
+    def of(cls, document: Mapping[str, Any], variables: Collection[str]) -> Scenario:
         text = json.dumps(document)
         if document.get("scripts"):
             return cls(None)

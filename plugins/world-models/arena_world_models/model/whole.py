@@ -30,7 +30,7 @@ class WorldModel(nn.Module):
         self.register_buffer("controller", torch.zeros(self.actions.size, settings.features + 1))
         self.to(device)
 
-    def take(self, weights: Arrays, parts: tuple[str, ...] = ("",)) -> "WorldModel":
+    def take(self, weights: Arrays, parts: tuple[str, ...] = ("",)) -> WorldModel:
         """Fill the tensors whose names start with one of `parts`."""
         own = {name: each for name, each in self.state_dict().items() if name.startswith(parts)}
         restore(own, only(parts, weights), exactly=True)

@@ -37,7 +37,7 @@ class InDreams:
         context, (latents, state) = self._context, self._moments
         random = np.random.default_rng([context.seed, *key])
         picks, seed = random.integers(len(latents), size=tries), int(random.integers(2**63))
-        starts = [each[picks].numpy() for each in (latents, *state)]
+        starts = [each.numpy()[picks] for each in (latents, *state)]
         common = self._settings, context.spaces, only(("memory.",), weights), starts, seed
         if context.device != "cpu":
             return dream(*common, [controllers.numpy()], context.device)

@@ -106,7 +106,9 @@ class Collect(Stage):
             yield
 
     def _add_step(self, observations: Array, actions: Array, step: Step, first: Array) -> None:
-        rows = map(Row, observations[:, -1], actions, step.rewards, step.terminated, first)
+        rows = map(
+            Row, observations[:, -1], actions, step.rewards, step.terminated, first, strict=True
+        )
         for slot, row in enumerate(rows):
             self._add(slot, row)
 

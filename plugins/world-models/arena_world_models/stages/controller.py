@@ -167,7 +167,7 @@ class Evolve(Stage):
                 games.send(player.take(player.choose(observations)))
                 step = games.recv()
                 observations, started = step.observations, step.ended
-                played += started.sum()
+                played += int(started.sum())
                 yield
         self.counters["scored"] = self.done
 

@@ -4,7 +4,6 @@ import copy
 import math
 from abc import abstractmethod
 from collections.abc import Iterator
-from typing import Generic, TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -14,15 +13,13 @@ from arena_torch.arrays import prefixed
 from arena_torch.descent import Descent
 from arena_world_models.stages.stage import Stage, Turn
 
-Part = TypeVar("Part", bound=nn.Module)
-
 AVERAGED_UPDATES = 50
 JUDGE_EVERY = 250
 SMALL_MODEL = 100_000
 """Weights. More threads only slow such a one down."""
 
 
-class Fitting(Stage, Generic[Part]):
+class Fitting[Part: nn.Module](Stage):
     """Gradients move `learner`, and the model's `part` is its running average.
 
     That steadies it as a falling learning rate would, without needing to know when time is up.

@@ -19,7 +19,7 @@ from arena_world_models.workshop import Workshop
 class Turn:
     """One stage's place in a run, with its shares of the budget that is left when it begins."""
 
-    stage: "type[Stage]"
+    stage: type[Stage]
     shop: Workshop
     place: int
     round: int
@@ -28,7 +28,7 @@ class Turn:
     time_share: float
     step_share: float
 
-    def begin(self) -> "Stage":
+    def begin(self) -> Stage:
         return self.stage(self)
 
 
@@ -43,7 +43,7 @@ def count_rounds(settings: Settings, context: Context) -> int:
     return round(min(max(rounds, 1), MAX_ROUNDS))
 
 
-def share_out(stages: "Sequence[type[Stage]]", rounds: int, shop: Workshop) -> list[Turn]:
+def share_out(stages: Sequence[type[Stage]], rounds: int, shop: Workshop) -> list[Turn]:
     """What one stage leaves unused goes to all that follow. The last has twice its usual time."""
     count = len(stages)
     times = [stage.time_share(shop.settings) for stage in stages]
