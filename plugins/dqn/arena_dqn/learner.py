@@ -51,8 +51,9 @@ class Learner:
         if settings.prioritised:
             self._priorities = Priorities(replay, settings.prioritised, settings.correction)
         self.generator = torch.Generator(device).manual_seed(seed)
-        self.jitter = Jitter(settings.shift, self.generator)
-        if settings.shift and isinstance(network.encoder, PixelEncoder):
+        pixels = round(settings.shift * settings.frame)
+        self.jitter = Jitter(pixels, self.generator)
+        if pixels and isinstance(network.encoder, PixelEncoder):
             network.encoder.augment = self.jitter
         self._gamma, self._pace = (torch.zeros((), device=device) for _ in range(2))
         self.updates = 0

@@ -53,11 +53,11 @@ class Settings(LearnerSettings):
     weight_decay: float = setting(
         0.2, "An update shrinks weights by this times the learning rate.", low=0, open_to=RESUME
     )
-    shift: int = setting(
-        2,
-        "Most pixels that samples move by, where targets are mostly luck.",
+    shift: float = setting(
+        0.035,
+        "Most of the frame's side that samples move by, where targets are mostly luck.",
         low=0,
-        high=512,
+        high=0.5,
         open_to=RESUME,
     )
     target_every: int = setting(
@@ -113,7 +113,7 @@ _NATURE = {
     "agent.whitened_updates": 0,
     "agent.learning_rate": 1e-4,
     "agent.weight_decay": 0.0,
-    "agent.shift": 0,
+    "agent.shift": 0.0,
     "agent.target_every": 2_500,
     "agent.target_rate": 1.0,
     "agent.last_pace": 1.0,
