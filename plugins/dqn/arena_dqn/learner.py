@@ -20,12 +20,12 @@ from arena_torch.graphs import Graphed
 from arena_torch.optimisers import ShampooThenAdam
 
 MEAN_FRAME_SAMPLES = 512
-FULL_PACE_UPDATES = 20_000
+FULL_PACE_UPDATES = 8_000
 
 
 def falling_pace(updates: int, least: float) -> float:
     """Large steps find a way to play. Kept on, each of them disturbs it."""
-    return max(least, (FULL_PACE_UPDATES / max(updates, FULL_PACE_UPDATES)) ** 2)
+    return max(least, FULL_PACE_UPDATES / max(updates, FULL_PACE_UPDATES))
 
 
 class Learner:

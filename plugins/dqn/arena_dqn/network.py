@@ -9,7 +9,7 @@ from torch.nn.functional import linear
 from arena.contracts import Spaces
 from arena_dqn.settings import Settings
 from arena_torch.agents import count_actions, make_encoder, seeded
-from arena_torch.encoders import initialised
+from arena_torch.encoders import PixelEncoder, initialised
 
 
 class NoisyLinear(nn.Module):
@@ -47,6 +47,10 @@ class QNetwork(nn.Module):
         with seeded(seed):
             self.encoder = make_encoder(settings, spaces)
             head = initialised(nn.Linear(settings.units, count_outputs(settings, spaces)), 0.02)
+        if settings.normalise and isinstance(self.encoder, PixelEncoder):
+            # A few moving pixels give so little that the steps of a bias would drown it.
+            for layer in (*self.encoder.convolutions, self.encoder.dense):
+                layer.get_parameter("bias").requires_grad_(False)
         self.head: nn.Module = head
         self._noisy: list[NoisyLinear] = []
         if settings.noisy:

@@ -99,7 +99,8 @@ class ShampooThenAdam:
         others: list[Tensor] = []
         for name, each in network.named_parameters():
             whitened = each.ndim > 1 and (everywhere or re.search(r"encoder\..*weight$", name))
-            (matrices if whitened else others).append(each)
+            if each.requires_grad:
+                (matrices if whitened else others).append(each)
         self._others = Adam(others, rate, epsilon)
         self._early, self._late = Shampoo(matrices, rate), Adam(matrices, rate, epsilon)
         self.early_updates = early

@@ -130,7 +130,7 @@ def state_after(steps, device="cpu", **own):
     return load_file(next(run.rglob("state-*")))
 
 
-@pytest.mark.parametrize(("updates", "pace"), [(0, 1), (20_000, 1), (40_000, 0.25), (10**6, 0.2)])
+@pytest.mark.parametrize(("updates", "pace"), [(0, 1), (8000, 1), (16_000, 0.5), (10**6, 0.2)])
 def test_the_pace_falls_to_its_least(updates, pace):
     assert falling_pace(updates, least=0.2) == pace
 
@@ -141,6 +141,14 @@ def test_the_pace_multiplies_three_settings(monkeypatch, device):
     paced = state_after(240, device, learning_rate=0.01, weight_decay=2, target_rate=0.2)
     for name in ("online.encoder.dense.weight", "online.head.weight", "target.head.weight"):
         assert paced[name] == pytest.approx(halved[name], abs=1e-4)
+
+
+@pytest.mark.parametrize("normalise", [True, False])
+def test_the_layers_that_see_centred_frames_learn_no_biases(normalise):
+    state = state_after(240, normalise=normalise)
+    layers = "encoder.convolutions.0", "encoder.dense", "head"
+    learnt = [state[f"online.{each}.bias"].any() for each in layers]
+    assert learnt == [not normalise, not normalise, True]
 
 
 def test_weight_decay_shrinks_the_matrices_alone():
