@@ -27,7 +27,7 @@ def peer_seconds(folder, device, whole):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=lambda text: Path(text).resolve())
-    parser.add_argument("--seeds", type=int, nargs="+", default=[21, 22, 23])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[31, 32, 33])
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--whole", action="store_true", help="wait for the peer to reach +18")
     options = parser.parse_args()

@@ -24,9 +24,10 @@ def fitting_n_step(updates: int) -> int:
 def fitting_gamma(rewards: Array, steps: int) -> float:
     """Look a fixed number of rewards ahead. The most usual one, such as 0, doesn't count."""
     unusual = len(rewards) - int(np.unique(rewards, return_counts=True)[1].max())
-    horizon = REWARDS_AHEAD * len(rewards) / max(unusual, 1)
-    longest = np.clip(LONGEST * steps / STEPS_TO_LONGEST, FIRST, LONGEST)
-    return 1 - 1 / float(np.clip(horizon, SHORTEST, longest))
+    gap = len(rewards) / max(unusual, 1)
+    # However young the run is, the next reward should be in sight.
+    longest = np.clip(max(gap, LONGEST * steps / STEPS_TO_LONGEST), FIRST, LONGEST)
+    return 1 - 1 / float(np.clip(REWARDS_AHEAD * gap, SHORTEST, longest))
 
 
 class Horizon:

@@ -17,7 +17,7 @@ class Settings(LearnerSettings):
 
     gamma: float | None = setting(
         None,
-        "Discount for each step. By default 0.97 rising to 0.99, or less where most steps pay.",
+        "Discount for each step. By default 0.95 to 0.99: more for rarer rewards and longer runs.",
         low=0,
         high=1,
         open_to=RESUME,

@@ -174,8 +174,13 @@ def test_the_discount_looks_ten_rewards_ahead_within_its_limits(rewards, gamma):
 
 
 def test_a_long_horizon_waits_for_data():
-    found = [fitting_gamma(np.zeros(50), steps) for steps in (0, 1_000_000, 1_500_000, 3_000_000)]
+    found = [fitting_gamma(np.eye(20)[0], steps) for steps in (0, 1_000_000, 1_500_000, 3_000_000)]
     assert found == pytest.approx([0.97, 0.97, 0.98, 0.99])
+
+
+def test_the_next_reward_is_in_sight_from_the_start():
+    found = [fitting_gamma(np.eye(gap)[0], steps=0) for gap in (50, 100, 500)]
+    assert found == pytest.approx([0.98, 0.99, 0.99])
 
 
 @pytest.mark.parametrize(("given", "gamma"), [({}, 0.95), ({"agent.gamma": 0.9}, 0.9)])
