@@ -35,11 +35,7 @@ def page():
                 lines += [
                     *filter(
                         None,
-                        map(
-                            _member,
-                            *zip(*itertools.pairwise([*node.body, None]), strict=True),
-                            strict=True,
-                        ),
+                        itertools.starmap(_member, itertools.pairwise([*node.body, None])),
                     ),
                     "",
                 ]

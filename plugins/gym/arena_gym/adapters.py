@@ -42,7 +42,7 @@ def _with_plain_observations(env: Env) -> Env:
     low, high = (
         bound.astype(float).clip(-limit, limit).astype("f4") for bound in (flat.low, flat.high)
     )
-    return TransformObservation(env, lambda seen: np.asarray(seen, np.float32), Box(low, high))
+    return TransformObservation(env, lambda seen: np.asarray(seen, np.float32), Box(low, high))  # type: ignore[no-any-return]
 
 
 def _in_rgb(env: Env, shape: tuple[int, ...]) -> Env:
@@ -54,7 +54,7 @@ def _in_rgb(env: Env, shape: tuple[int, ...]) -> Env:
 
     if len(shape) == 3 and not channels_first and shape[2] not in (1, 3, 4):
         raise ValueError(f"its pictures are {shape}, and neither grey, RGB nor RGBA")
-    return TransformObservation(env, rgb, Box(0, 255, rgb(np.zeros(shape)).shape, np.uint8))
+    return TransformObservation(env, rgb, Box(0, 255, rgb(np.zeros(shape)).shape, np.uint8))  # type: ignore[no-any-return]
 
 
 def _with_plain_actions(env: Env) -> Env:
