@@ -75,7 +75,9 @@ class DQN(TorchAgent):
                 step = games.recv()
                 taken, actions = actions, self._choose(values(step.observations))
                 games.send(actions)
-                # The games run during all the rest, and on a GPU so do the updates.
+                # The games run during all the rest. On a GPU so do the updates, unless their
+                # figures are read.
+                figures = self.learner.figures()
                 if context.steps - games.count >= settings.learning_starts:
                     due, self.unlearnt = divmod(self.unlearnt + games.count, settings.update_every)
                     for _ in range(due):
@@ -85,7 +87,8 @@ class DQN(TorchAgent):
                 yield {
                     "epsilon": self.epsilon,
                     "gamma": self.horizon.gamma,
-                    **self.learner.figures(),
+                    **figures,
+                    "updates": self.learner.updates,
                     "replay": len(self.replay),
                 }
 

@@ -81,7 +81,7 @@ class Learner:
 
     def figures(self) -> dict[str, float]:
         loss, value, luck = torch.cat([self.averages, self.jitter.luck[None]]).tolist()
-        return {"loss": loss, "value": value, "luck": luck, "updates": self.updates}
+        return {"loss": loss, "value": value, "luck": luck}
 
     def tensors(self) -> dict[str, Tensor]:
         return {
