@@ -1,6 +1,6 @@
 """DQN on Dojo: how it does in half an hour, and under each reward after the same steps.
 
-python tests/benchmarks/dojo_rewards.py SCRATCH_FOLDER [half-hour default study clipped]
+python tests/benchmarks/dojo_rewards.py SCRATCH_FOLDER [RUN...]
 """
 
 import argparse
@@ -13,6 +13,8 @@ STUDY = ("--set", "damage.taken=0.1", "--set", "outcome.loss=-3")
 RUNS = {
     "half-hour": ("--minutes", 30),
     "default": STEPS,
+    "careful": (*STEPS, "--set", "damage.taken=0.03"),
+    "outcome": (*STEPS, "--set=outcome.win=6", "--set=outcome.loss=-3", "--set=outcome.tie=-3"),
     "study": (*STEPS, *STUDY),
     "clipped": (*STEPS, "--reward", "damage", "--reward", "outcome", "--reward", "clip", *STUDY),
 }

@@ -1,4 +1,4 @@
-"""DQN on levels of Dash that it has never seen, beside the baselines, and on Airstriker.
+"""DQN on levels of Dash that it has never seen, beside the baselines, and random Airstriker.
 
 python tests/benchmarks/genesis.py SCRATCH_FOLDER [dqn full jerk airstriker]
 """
@@ -40,6 +40,3 @@ if "jerk" in options.runs:
     score(train("jerk", "jerk", TEST[1], "--steps", 200_000))
 if "airstriker" in options.runs:
     score(train("airstriker-random", "random", "genesis:Airstriker", "--steps", 1))
-    # Some of its games go on to the half hour's limit. Cutting them can only lower the score.
-    out = train("airstriker", "dqn", "genesis:Airstriker", "--minutes", 20)
-    score(out, "--set", "env.max_steps=3500")
