@@ -21,7 +21,7 @@ RUNS = {
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("folder", type=Path)
-parser.add_argument("runs", nargs="*", default=list(RUNS))
+parser.add_argument("runs", nargs="*", default=list(RUNS), help=", ".join(RUNS))
 parser.add_argument("--seed", default="11")
 options = parser.parse_args()
 
