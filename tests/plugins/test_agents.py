@@ -1,5 +1,6 @@
 """What every learning agent must do."""
 
+import gc
 import signal
 import tracemalloc
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 import pytest
+import torch
 from safetensors.numpy import load_file
 
 import arena
@@ -80,6 +82,22 @@ def test_the_same_seed_gives_the_same_run(name):
         return manifest(train(name, "toy:Catch", 640, out=None, **options).run)["state"]["crc32"]
 
     assert checksum(seed=1) == checksum(seed=1, checkpoint_seconds=0) != checksum(seed=2)
+
+
+@every_agent
+def test_a_finished_run_holds_no_memory(name, device):
+    def tensors():
+        return sum(issubclass(type(each), torch.Tensor) for each in gc.get_objects())
+
+    train(name, "toy:Catch", 640, device=device, out="first")  # This imports what it needs.
+    gc.collect()
+    gc.disable()
+    try:
+        before = tensors()
+        train(name, "toy:Catch", 640, device=device)
+        assert tensors() == before
+    finally:
+        gc.enable()
 
 
 @every_agent

@@ -3,6 +3,7 @@
 import copy
 import functools
 import math
+from collections import defaultdict
 
 import torch
 from torch import Tensor
@@ -59,10 +60,8 @@ class Learner:
         self.updates = 0
         self.averages = torch.zeros(2, device=device)
         """Of the loss and of the best action's value, over about the last 100 updates."""
-        self._graph = functools.cache(
-            lambda *phase: Graphed(
-                functools.partial(self._sample_and_step, *phase), device, self.generator
-            )
+        self._graphs: dict[tuple[bool, int], Graphed] = defaultdict(
+            functools.partial(Graphed, device, self.generator)
         )
 
     def update(self, gamma: float) -> None:
@@ -74,7 +73,8 @@ class Learner:
             observations = self._sample(*self._draw(MEAN_FRAME_SAMPLES), n_step).observations
             self.online.encoder.centre_on(observations)
             self.target.encoder.centre_on(observations)
-        self._graph(self.updates < self._optimiser.early_updates, n_step)()
+        phase = self.updates < self._optimiser.early_updates, n_step
+        self._graphs[phase](lambda: self._sample_and_step(*phase))
         self._optimiser.maintain(self.updates)
         self.updates += 1
         self._follow_up(pace)

@@ -17,12 +17,12 @@ class Valuer:
         self._observations = torch.tensor(observations, device=device)
         with torch.no_grad():
             self._values = network(self._observations)
-        self._run = Graphed(self._forward, device)
+        self._run = Graphed(device)
 
     def __call__(self, observations: Array) -> Array:
         """The next call overwrites the result."""
         self._observations.copy_(torch.from_numpy(observations))
-        self._run()
+        self._run(self._forward)
         values: Array = self._values.cpu().numpy()
         return values
 
